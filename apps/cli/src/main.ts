@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+
+const EXIT_BAD_INPUT = 2;
+
+const program = new Command('tranche')
+  .description('Works large parent orders as child orders, in a backtest or durably over NATS.')
+  .version(manifest.version)
+  .exitOverride();
+
+// Each file under commands/ declares flags only, and imports its action when it runs, so that start-up stays quick.
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_BAD_INPUT);
+  if (!(error instanceof Error) || error.name !== 'InputError') throw error;
+  process.stderr.write(`error: ${error.message}\n`);
+  process.exit(EXIT_BAD_INPUT);
+}

@@ -1,0 +1,41 @@
+import DecimalJs from 'decimal.js';
+import * as z from 'zod';
+
+const MAX_DIGITS = 30;
+
+/** Wide enough that sums and products of accepted inputs are exact. Prints without an exponent. */
+export const Decimal = DecimalJs.clone({ precision: 64, toExpNeg: -9e15, toExpPos: 9e15 });
+export type Decimal = DecimalJs;
+export type DecimalValue = DecimalJs.Value;
+
+/** A decimal in its shortest plain spelling, as money and sizes appear on the wire, in files and in stored state. */
+export type DecimalText = string;
+
+export const ZERO: Decimal = new Decimal(0);
+
+export function roundDownTo(value: Decimal, step: DecimalValue): Decimal {
+  return value.toNearest(step, Decimal.ROUND_FLOOR);
+}
+
+export function roundUpTo(value: Decimal, step: DecimalValue): Decimal {
+  return value.toNearest(step, Decimal.ROUND_CEIL);
+}
+
+const DECIMAL_SPELLING = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i;
+const NOT_A_DECIMAL = `must be a decimal number such as "12.5", of at most ${MAX_DIGITS} digits`;
+
+/** Takes a string or a JSON number. */
+export const decimalSchema = z
+  .union([z.string(), z.number()], { error: (issue) => (issue.input === undefined ? undefined : NOT_A_DECIMAL) })
+  .transform((value, context): DecimalText => {
+    const spelling = String(value).trim();
+    const text =
+      spelling.length <= 2 * MAX_DIGITS && DECIMAL_SPELLING.test(spelling) && new Decimal(spelling).toFixed();
+    if (text && text.replace(/\D/g, '').length <= MAX_DIGITS) return text;
+    context.addIssue({ code: 'custom', message: NOT_A_DECIMAL });
+    return z.NEVER;
+  });
+
+export const positiveDecimalSchema = decimalSchema.refine((text) => Number(text) > 0, 'must be above 0');
+export const nonNegativeDecimalSchema = decimalSchema.refine((text) => Number(text) >= 0, 'must not be negative');
+export const ratioSchema = nonNegativeDecimalSchema.refine((text) => Number(text) <= 1, 'must be from 0 to 1');

@@ -1,0 +1,25 @@
+/** Microseconds since the epoch, or a span of them. */
+export type Micros = number;
+
+export const MILLISECOND: Micros = 1_000;
+export const SECOND: Micros = 1_000_000;
+export const MINUTE: Micros = 60 * SECOND;
+export const HOUR: Micros = 60 * MINUTE;
+export const DAY: Micros = 24 * HOUR;
+
+export function seconds(count: number): Micros {
+  return Math.round(count * SECOND);
+}
+
+/** ISO 8601 in UTC, with milliseconds, and microseconds where there are any. */
+export function toIso(time: Micros): string {
+  const micros = time % MILLISECOND;
+  const text = new Date((time - micros) / MILLISECOND).toISOString();
+  return micros === 0 ? text : `${text.slice(0, -1)}${String(micros).padStart(3, '0')}Z`;
+}
+
+/** Reads a valid ISO 8601 time with a zone. Digits below a microsecond are dropped. */
+export function fromIso(text: string): Micros {
+  const belowMillis = /\.\d{3}(\d{1,3})/.exec(text)?.[1] ?? '';
+  return Date.parse(text) * MILLISECOND + Number(belowMillis.padEnd(3, '0'));
+}
