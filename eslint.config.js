@@ -36,6 +36,7 @@ export default typescript.config(
         'error',
         {
           checkDynamicDependenciesExceptions: ['@tranche/.*'],
+          allow: ['../../../package.json'],
           depConstraints: layers.map((sourceTag, index) => ({
             sourceTag,
             onlyDependOnLibsWithTags: layers.slice(index),
