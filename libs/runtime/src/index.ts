@@ -1,1 +1,12 @@
 export * from './actor';
+export * from './cluster/lease-table';
+export * from './cluster/membership';
+export * from './history';
+export * from './local/memory-ports';
+export * from './local/virtual-clock';
+export * from './ports';
+export * from './records';
+export * from './shard/lifetime';
+export type { Resident } from './shard/resident';
+export * from './shard/shard';
+export type { Stage } from './shard/stage';
