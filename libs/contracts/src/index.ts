@@ -14,3 +14,4 @@ export * from './setup';
 export * from './simulator-settings';
 export * from './tape';
 export * from './time';
+export * from './subjects';

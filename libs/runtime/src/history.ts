@@ -4,7 +4,7 @@ import { readable, type Position, type StepRecord } from './records';
 
 export interface HistoryPage {
   /** Oldest first. */
-  readonly steps: readonly (StepRecord & { readonly position: Position })[];
+  readonly steps: readonly StepRecord[];
   /** Where the page before this one ends; absent at the actor's first step. */
   readonly earlier?: Position;
   /** True when the earlier steps have left the journal for the archive. */
@@ -17,13 +17,13 @@ export async function readHistory(
   start: { shard: string; actor: Address; position: Position },
   limit: number,
 ): Promise<HistoryPage> {
-  const steps: HistoryPage['steps'][number][] = [];
+  const steps: StepRecord[] = [];
   let position = start.position;
   while (position > 0 && steps.length < limit) {
     const record = await journal.readAt(start.shard, position);
     if (record === undefined) return { steps, archived: true };
     const own = readable(record).steps.filter((step) => step.actor === start.actor);
-    steps.unshift(...own.filter((step) => step.input !== undefined).map((step) => ({ ...step, position })));
+    steps.unshift(...own.filter((step) => step.input !== undefined));
     position = own[0]?.previous ?? 0;
   }
   return position > 0 ? { steps, earlier: position } : { steps };

@@ -43,7 +43,8 @@ export class NoListener extends Error {}
 
 /** Messages may be lost, repeated or late. */
 export interface Bus {
-  publish(topic: string, message: unknown): void;
+  /** False if the message is too large to send. */
+  publish(topic: string, message: unknown): boolean;
   request<Answer>(topic: string, message: unknown, timeoutMs: number): Promise<Answer>;
   subscribe<Message>(topic: string, handle: (message: Message, respond: (answer: unknown) => void) => void): Cancel;
 }

@@ -75,8 +75,9 @@ export class MemoryBus implements Bus {
 
   constructor(private readonly clock: Clock) {}
 
-  publish(topic: string, message: unknown): void {
+  publish(topic: string, message: unknown): boolean {
     this.deliver(topic, message, () => undefined);
+    return true;
   }
 
   request<Answer>(topic: string, message: unknown, timeoutMs: number): Promise<Answer> {

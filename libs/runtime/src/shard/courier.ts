@@ -79,9 +79,9 @@ export class Courier {
       const shard = this.shardOf(posted.letter.to);
       const letters = byShard.get(shard) ?? [];
       byShard.set(shard, letters);
-      if (letters.push(posted.letter) === LETTERS_PER_PARCEL) this.publish(shard, { letters: letters.splice(0) });
+      if (letters.push(posted.letter) === LETTERS_PER_PARCEL) this.post(shard, letters.splice(0));
     }
-    for (const [shard, letters] of byShard) if (letters.length > 0) this.publish(shard, { letters });
+    for (const [shard, letters] of byShard) if (letters.length > 0) this.post(shard, letters);
   }
 
   private resend(): void {
@@ -94,7 +94,14 @@ export class Courier {
     this.flush();
   }
 
-  private publish(shard: string, contents: Pick<Parcel, 'letters' | 'receipts'>): void {
-    this.life.ports.bus.publish(mailTopic(shard), { from: this.life.shard, epoch: this.epoch, ...contents });
+  private post(shard: string, letters: readonly Letter[]): void {
+    if (this.publish(shard, { letters }) || letters.length === 1) return;
+    const half = letters.length >> 1;
+    this.post(shard, letters.slice(0, half));
+    this.post(shard, letters.slice(half));
+  }
+
+  private publish(shard: string, contents: Pick<Parcel, 'letters' | 'receipts'>): boolean {
+    return this.life.ports.bus.publish(mailTopic(shard), { from: this.life.shard, epoch: this.epoch, ...contents });
   }
 }

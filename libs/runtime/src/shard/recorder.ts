@@ -20,6 +20,8 @@ export class Recorder {
   readonly writer: Writer;
   readonly projector: Projector;
   feed: FeedPosition | undefined;
+  /** Steps that the journal has not acknowledged. */
+  unstoredCount = 0;
   private readonly checkpointer: Checkpointer;
   private steps: StepRecord[] = [];
   private stepped: Resident[] = [];
@@ -42,12 +44,9 @@ export class Recorder {
     for (const [address, image] of recovered.images) this.resume(stage.admit(address, image));
   }
 
-  get unwrittenCount(): number {
-    return this.steps.length;
-  }
-
   add(resident: Resident, step: StepRecord): void {
     resident.unstoredSteps++;
+    this.unstoredCount++;
     this.steps.push(step);
     this.stepped.push(resident);
     if (step.input === undefined) this.writer.writeEventually();
@@ -88,6 +87,7 @@ export class Recorder {
 
   private release(resident: Resident, step: StepRecord, position: Position): void {
     resident.unstoredSteps--;
+    this.unstoredCount--;
     resident.image.position = position;
     if (step.outbox) for (const [slot, letter] of step.outbox) if (letter) this.courier.add(resident, slot, letter);
   }

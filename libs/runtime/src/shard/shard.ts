@@ -27,6 +27,8 @@ export type Outcome<Body = unknown> =
   | { readonly kind: 'answered'; readonly body: Body }
   /** Turned away without being run. */
   | { readonly kind: 'overloaded' }
+  /** Not run: the next owner should be asked. */
+  | { readonly kind: 'moved' }
   /** It may or may not have taken effect. */
   | { readonly kind: 'unknown'; readonly reason: string };
 
@@ -39,6 +41,7 @@ export interface ShardLoad {
   readonly entryLagMs: number;
 }
 
+export const answered = <Body>(body: Body): Outcome<Body> => ({ kind: 'answered', body });
 const unknown = (reason: string): Outcome<never> => ({ kind: 'unknown', reason });
 const SHARD_LOST = unknown('the shard is changing hands');
 
@@ -85,8 +88,8 @@ export class Shard {
     this.recorder.feed = position;
   }
 
-  get hasUnwrittenSteps(): boolean {
-    return this.recorder.unwrittenCount > 0;
+  get hasUnstoredSteps(): boolean {
+    return this.recorder.unstoredCount > 0;
   }
 
   get load(): ShardLoad {
@@ -102,8 +105,8 @@ export class Shard {
   }
 
   private get waitingCount(): number {
-    const { unwrittenCount, writer } = this.recorder;
-    return Math.max(unwrittenCount, writer.waitingCount) + this.loader.waitingCount + this.deferrals.size;
+    const { unstoredCount, writer } = this.recorder;
+    return Math.max(unstoredCount, writer.waitingCount) + this.loader.waitingCount + this.deferrals.size;
   }
 
   private get isFull(): boolean {
@@ -124,14 +127,16 @@ export class Shard {
     this.admit(address, message, respond, (resident) => this.runRequest(resident, message, respond));
   }
 
-  /** Reads an actor. Like every answer it waits for the fence, so a former owner cannot give a stale one. */
-  inspect<Body>(address: Address, read: (resident: Resident) => Body, respond: (outcome: Outcome<Body>) => void): void {
-    this.admit(address, undefined, respond, (resident) => this.answer(() => read(resident), respond));
+  /** Finds the last record with a step of an actor, where its history starts. */
+  locate(address: Address, respond: (outcome: Outcome<Position>) => void): void {
+    this.admit(address, undefined, respond, ({ image }) =>
+      this.recorder.writer.whenStored((stored) => respond(stored ? answered(image.position) : SHARD_LOST)),
+    );
   }
 
-  /** Gives what `read` returns once everything stepped so far is stored. */
-  answer<Body>(read: () => Body, respond: (outcome: Outcome<Body>) => void): void {
-    this.recorder.writer.whenStored((stored) => respond(stored ? { kind: 'answered', body: read() } : SHARD_LOST));
+  /** Every answer waits until all that it may have seen is stored. That also keeps a former owner from giving one. */
+  answer<Body>(body: Body, respond: (outcome: Outcome<Body>) => void): void {
+    this.recorder.writer.whenStored((stored) => respond(stored ? answered(body) : SHARD_LOST));
   }
 
   /** Hands a market event's message to an actor in memory. */
@@ -162,7 +167,7 @@ export class Shard {
     refuse: (outcome: Outcome<never>) => void,
     run: (resident: Resident) => void,
   ): void {
-    if (this.closing) return refuse(SHARD_LOST);
+    if (this.closing) return refuse({ kind: 'moved' });
     if (this.isFull) return refuse({ kind: 'overloaded' });
     this.loader.withActor(address, message, (resident) => {
       if (resident === undefined) return refuse(unknown('the store did not answer'));
@@ -173,18 +178,18 @@ export class Shard {
 
   private runRequest(resident: Resident, message: unknown, respond: (outcome: Outcome) => void): void {
     let stopWaiting: Cancel | undefined;
-    let answered = false;
+    let settled = false;
     const attempt = (): void => {
       const result = this.stage.request(resident, message, attempt);
-      if (answered || (typeof result !== 'string' && result.deferred)) return;
-      answered = true;
+      if (settled || (typeof result !== 'string' && result.deferred)) return;
+      settled = true;
       stopWaiting?.();
       if (typeof result === 'string')
         this.recorder.writer.whenStored(() => respond(unknown(`the step failed: ${result}`)));
-      else this.answer(() => result.answer, respond);
+      else this.answer(result.answer, respond);
     };
     attempt();
-    if (answered) return;
+    if (settled) return;
     const giveUp = (): void => {
       stopWaiting?.();
       resident.deferred?.delete(attempt);

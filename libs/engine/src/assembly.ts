@@ -1,0 +1,26 @@
+import type { Setup } from '@tranche/contracts';
+import type { Market } from '@tranche/market';
+import { createSimulatorKind } from '@tranche/matching';
+import { createOrderKind, type Algorithms, type OrderWorld } from '@tranche/orders';
+import { createGuard, createKillSwitchKind, createPortfolioKind } from '@tranche/risk';
+import type { ActorKind } from '@tranche/runtime';
+import type { Topology } from './topology';
+
+export interface Assembly {
+  readonly world: OrderWorld;
+  readonly kinds: readonly ActorKind[];
+}
+
+/** The actors of one shard, wired the same way on both hosts. */
+export function assemble(setup: Setup, market: Market, topology: Topology, algorithms: Algorithms): Assembly {
+  const guard = createGuard();
+  const world = { setup, market, kills: guard.kills, algorithms };
+  const kinds = [
+    createOrderKind(world),
+    createSimulatorKind(world),
+    createPortfolioKind(world),
+    createKillSwitchKind({ shards: topology.shards.map(({ id }) => id) }),
+    guard.kind,
+  ];
+  return { world, kinds };
+}

@@ -1,0 +1,75 @@
+import { EventField, type Micros, type Setup, type Tape } from '@tranche/contracts';
+import { Market } from '@tranche/market';
+import type { Address, Shard } from '@tranche/runtime';
+import type { Sync } from './frames';
+
+/** A shard's end of the feed: moves its time, keeps its market, and skips events that its actors have had. */
+export class Intake {
+  readonly market: Market;
+  private shard!: Shard;
+  /** How many events the market has seen; undefined while it has not been synced. */
+  private seen: { feedId: string; events: number } | undefined;
+  private synced = 0;
+  /** While the market is behind the stored actors: those whose triggers fired, to be woken once it has caught up. */
+  private heldBack: Map<Address, unknown> | undefined;
+
+  constructor(setup: Setup) {
+    this.market = new Market(setup, (address, message) => {
+      if (this.heldBack === undefined) this.shard.notify(address, message);
+      else if ((message as { type: string }).type === 'market') this.heldBack.set(address, message);
+    });
+  }
+
+  attach(shard: Shard): void {
+    this.shard = shard;
+  }
+
+  canTake(feedId: string, from: number): boolean {
+    return from === 0 || (this.seen?.feedId === feedId && this.seen.events >= from);
+  }
+
+  sync({ feedId, from, start, snapshots, last }: Omit<Sync, 'type' | 'deploymentId'>): void {
+    // A shard that changed hands half-way through has missed the first pieces, and asks again at the next frame.
+    if (this.canTake(feedId, from) || (start > 0 && start !== this.synced)) return;
+    this.synced = start + snapshots.length;
+    this.heldBack ??= new Map();
+    snapshots.forEach((snapshot, index) => this.market.restore(start + index, snapshot));
+    if (last) this.seen = { feedId, events: from };
+  }
+
+  /** Takes the events of a tape that starts at the feed's event number `from`. */
+  take(feedId: string, from: number, tape: Tape): void {
+    const { market, shard } = this;
+    const { stage } = shard;
+    const seen = this.seen?.feedId === feedId ? this.seen.events : 0;
+    const stored = shard.feed?.id === feedId ? shard.feed.events : 0;
+    let event = from;
+    let offset = 0;
+    for (; offset < tape.length && event < Math.max(seen, stored); offset += tape[offset]!, event++) {
+      if (event < seen) continue;
+      this.heldBack ??= new Map();
+      market.apply(tape, offset);
+    }
+    if (event >= stored) this.wakeHeldBack();
+    for (; offset < tape.length; offset += tape[offset]!, event++) {
+      stage.runUntil(tape[offset + EventField.time]!);
+      market.apply(tape, offset);
+    }
+    market.release();
+    this.seen = { feedId, events: Math.max(seen, event) };
+    shard.feed = { id: feedId, events: Math.max(stored, event) };
+  }
+
+  /** Timers come after the events of their time, so call this only when the feed has no more up to `time`. */
+  passTime(time: Micros): void {
+    if (time < this.shard.stage.time) return;
+    this.shard.stage.runUntil(time);
+    this.shard.stage.wakeDue();
+  }
+
+  private wakeHeldBack(): void {
+    const heldBack = this.heldBack ?? [];
+    this.heldBack = undefined;
+    for (const [address, message] of heldBack) this.shard.notify(address, message);
+  }
+}

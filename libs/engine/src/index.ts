@@ -1,0 +1,18 @@
+export * from './backtest';
+export * from './deployment';
+export * from './feed/broadcaster';
+export * from './feed/deploy';
+export * from './feed/replay';
+export * from './feed/tape-cursor';
+export * from './gateway/gateway';
+export type { OrderPage } from './gateway/list-orders';
+export * from './gateway/order-history';
+export * from './gateway/queries';
+export * from './local-host';
+export * from './public-events';
+export * from './scheduled-commands';
+export * from './topology';
+export * from './trading-log';
+export * from './trading-node';
+export type { StoredSteps } from './trading-shard';
+export { unavailable } from './gateway/outcomes';

@@ -1,0 +1,161 @@
+import { toIso, type Micros, type Refusal, type Reply } from '@tranche/contracts';
+import { Market } from '@tranche/market';
+import { viewOf, type Algorithms, type OrderWorld } from '@tranche/orders';
+import { Membership, type Cancel, type Lifetime, type Member, type Ports, type ShardLoad } from '@tranche/runtime';
+import { assemble } from './assembly';
+import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, type Deployment } from './deployment';
+import { createGateway, type Gateway } from './gateway/gateway';
+import { shardRouter } from './router';
+import type { ShardStatus } from './shard-calls';
+import { clusterTopology, type Role, type Topology } from './topology';
+import { TradingShard, type TradingShardOptions } from './trading-shard';
+
+const CHECK_DEPLOYMENT_MS = 1_000;
+const STATUS_PATIENCE_MS = 1_000;
+
+export interface TradingNodeOptions extends Pick<
+  TradingShardOptions,
+  'wallClock' | 'onStored' | 'checkpointSteps' | 'maxWaiting'
+> {
+  /** Unique among running nodes. A node that restarts under its old name takes its shards back at once. */
+  readonly name: string;
+  readonly roles: readonly Role[];
+  readonly algorithms: Algorithms;
+  readonly newRequestId: () => string;
+  readonly refuseSubmit?: () => Refusal | undefined;
+}
+
+export interface ShardReport extends Partial<ShardLoad> {
+  readonly id: string;
+  readonly owner?: string;
+  readonly answering: boolean;
+  readonly time?: string;
+}
+
+export interface ClusterStatus {
+  readonly nodes: readonly Omit<Member, 'beat'>[];
+  readonly shards: readonly ShardReport[];
+}
+
+interface Deployed {
+  readonly id: string;
+  readonly deployment: Deployment;
+  /** Finished orders hold their own figures, so an empty market serves to view them. */
+  readonly world: OrderWorld;
+}
+
+/** A cluster member: runs the shards that it is leased, and answers any operation by asking the right one. */
+export class TradingNode {
+  readonly gateway: Gateway;
+  readonly topology: Topology;
+  private readonly membership: Membership<TradingShard>;
+  private deployed: Deployed;
+  private readonly stopWatching: Cancel;
+  private stopped = false;
+  private checking: Promise<void> = Promise.resolve();
+
+  static async start(ports: Ports, cluster: ClusterRecord, options: TradingNodeOptions): Promise<TradingNode> {
+    return new TradingNode(ports, cluster, await readDeployment(ports.control, cluster), options);
+  }
+
+  private constructor(
+    private readonly ports: Ports,
+    cluster: ClusterRecord,
+    deployment: Deployment,
+    private readonly options: TradingNodeOptions,
+  ) {
+    const topology = (this.topology = clusterTopology(cluster.shardCount));
+    this.deployed = this.prepare(cluster, deployment);
+    this.membership = new Membership(ports, { ...options, shards: topology.shards, open: (life) => this.open(life) });
+    this.gateway = createGateway({
+      ...ports,
+      ...options,
+      topology,
+      callShard: shardRouter(ports, (shard) => this.membership.running(shard)),
+      viewOf: (state) => viewOf(state, this.deployed.world),
+    });
+    this.stopWatching = ports.bus.subscribe(DEPLOYMENT_CHANGED, () => this.checkDeployment());
+    this.keepChecking();
+  }
+
+  get isReady(): boolean {
+    return this.membership.isReady;
+  }
+
+  get deployment(): Deployment {
+    return this.deployed.deployment;
+  }
+
+  /** The shards that run in this process. */
+  get ownShards(): (ShardStatus & { id: string })[] {
+    return this.topology.shards.flatMap(({ id }) => {
+      const running = this.membership.running(id);
+      return running ? { id, ...running.status } : [];
+    });
+  }
+
+  async status(): Promise<Reply<ClusterStatus>> {
+    const callShard = shardRouter(this.ports, (shard) => this.membership.running(shard), STATUS_PATIENCE_MS);
+    const reports = this.topology.shards.map(async ({ id }): Promise<ShardReport> => {
+      const outcome = await callShard<ShardStatus>(id, { type: 'status' });
+      const owner = this.membership.table.owners[id];
+      if (outcome.kind !== 'answered') return { id, owner, answering: false };
+      const { feed, time, ...load } = outcome.body;
+      return { id, owner, answering: true, time: timeIfRunning(time), ...load };
+    });
+    const shards = await Promise.all(reports);
+    return { ok: true, nodes: this.membership.table.members.map(({ name, roles }) => ({ name, roles })), shards };
+  }
+
+  /** Hands its shards over. The gateway goes on forwarding for as long as the ports are open. */
+  async leave(): Promise<void> {
+    this.stopped = true;
+    this.stopWatching();
+    await this.membership.leave();
+  }
+
+  private async open(life: Lifetime): Promise<TradingShard> {
+    const { id: deploymentId, deployment } = this.deployed;
+    const { name: owner } = this.options;
+    const shard = await TradingShard.open(life, {
+      ...this.options,
+      owner,
+      deployment,
+      deploymentId,
+      topology: this.topology,
+    });
+    shard.serve();
+    return shard;
+  }
+
+  private prepare(cluster: ClusterRecord, deployment: Deployment): Deployed {
+    const { setup } = deployment;
+    const { world } = assemble(setup, new Market(setup, () => undefined), this.topology, this.options.algorithms);
+    return { id: cluster.deployment?.id ?? '', deployment, world };
+  }
+
+  private keepChecking(): void {
+    this.ports.clock.after(CHECK_DEPLOYMENT_MS, () => {
+      if (this.stopped) return;
+      this.checkDeployment();
+      void this.checking.then(() => this.keepChecking());
+    });
+  }
+
+  private checkDeployment(): void {
+    // A store that does not answer now is asked again at the next check.
+    this.checking = this.checking.then(() => this.redeployIfChanged()).catch(() => undefined);
+  }
+
+  private async redeployIfChanged(): Promise<void> {
+    const cluster = await readCluster(this.ports.control);
+    if (cluster?.deployment === undefined || cluster.deployment.id === this.deployed.id) return;
+    this.deployed = this.prepare(cluster, await readDeployment(this.ports.control, cluster));
+    this.ports.log.info({ deployment: this.deployed.id }, 'reopening the shards with new settings');
+    await this.membership.reopenAll();
+  }
+}
+
+function timeIfRunning(time: Micros): string | undefined {
+  return time > 0 ? toIso(time) : undefined;
+}

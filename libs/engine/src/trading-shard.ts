@@ -1,0 +1,176 @@
+import { ORDER_KIND, type Micros } from '@tranche/contracts';
+import { viewOf, type Algorithms, type OrderState, type OrderView, type OrderWorld } from '@tranche/orders';
+import {
+  answered,
+  keyOf,
+  Shard,
+  type Cancel,
+  type JournalRecord,
+  type Lifetime,
+  type Outcome,
+  type Position,
+  type ShardOptions,
+  type Tenant,
+} from '@tranche/runtime';
+import { assemble } from './assembly';
+import type { Deployment } from './deployment';
+import type { FeedAnswer, Frame, Sync } from './feed/frames';
+import { Intake } from './feed/intake';
+import { matchesQuery, type ListQuery } from './gateway/queries';
+import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
+import type { Topology } from './topology';
+
+/** A venue that has no book yet would reject children, so letters wait this long for the feed. */
+const WAIT_FOR_FEED_MS = 1_000;
+/** A quiet shard still stores its place in the feed this often, so that a restart goes on from there. */
+const STORE_POSITION_MS = 1_000;
+const WALL_CLOCK_TICK_MS = 10;
+
+export interface StoredSteps {
+  readonly record: JournalRecord;
+  readonly position: Position;
+  readonly viewOf: (state: OrderState) => OrderView | undefined;
+}
+
+export interface TradingShardOptions extends Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting'> {
+  readonly deployment: Deployment;
+  readonly deploymentId: string;
+  readonly topology: Topology;
+  readonly algorithms: Algorithms;
+  readonly wallClock: () => Micros;
+  readonly onStored: (stored: StoredSteps) => void;
+}
+
+type Respond = (outcome: Outcome) => void;
+
+/** A shard with Tranche's actors on it, its own view of the market, and its own time. */
+export class TradingShard implements Tenant {
+  private stopServing: Cancel | undefined;
+  private listening = false;
+  private closing = false;
+  private positionStoredAt = -Infinity;
+
+  static async open(life: Lifetime, options: TradingShardOptions): Promise<TradingShard> {
+    const { deployment, topology } = options;
+    const intake = new Intake(deployment.setup);
+    const { kinds, world } = assemble(deployment.setup, intake.market, topology, options.algorithms);
+    const view: StoredSteps['viewOf'] = (state) => viewOf(state, world);
+    const onStored: ShardOptions['onStored'] = (record, position) =>
+      options.onStored({ record, position, viewOf: view });
+    const shard = await Shard.open(life, { ...options, kinds, shardOf: topology.shardOf, onStored });
+    intake.attach(shard);
+    shard.stage.time = Math.max(shard.stage.time, deployment.replay?.startsAt ?? 0);
+    return new TradingShard(life, options, shard, intake, world);
+  }
+
+  private constructor(
+    private readonly life: Lifetime,
+    private readonly options: TradingShardOptions,
+    readonly shard: Shard,
+    readonly intake: Intake,
+    readonly world: OrderWorld,
+  ) {}
+
+  get status(): ShardStatus {
+    return { ...this.shard.load, time: this.shard.stage.time, feed: this.shard.feed };
+  }
+
+  /** Answers calls from other processes. */
+  serve(): void {
+    const { life } = this;
+    this.stopServing = life.ports.bus.subscribe<ShardCall>(callTopic(life.shard), (call, respond) =>
+      this.run(call, respond),
+    );
+    life.after(WAIT_FOR_FEED_MS, () => this.listen());
+    if (this.options.deployment.replay === undefined) this.keepWallTime();
+  }
+
+  /** Exchanges letters with other shards. */
+  listen(): void {
+    if (this.listening || this.closing) return;
+    this.listening = true;
+    this.shard.listen(() => this.readWallClock());
+  }
+
+  call<Body>(call: ShardCall): Promise<Outcome<Body>> {
+    return new Promise((resolve) => this.run(call, resolve as Respond));
+  }
+
+  drain(): Promise<void> {
+    this.close();
+    return this.shard.drain();
+  }
+
+  abandon(): void {
+    this.close();
+    this.shard.abandon();
+  }
+
+  private close(): void {
+    this.closing = true;
+    this.stopServing?.();
+  }
+
+  private run(call: ShardCall, respond: Respond): void {
+    if (this.closing) return respond({ kind: 'moved' });
+    this.readWallClock();
+    switch (call.type) {
+      case 'request':
+        return this.shard.request(call.to, call.message, respond);
+      case 'locate':
+        return this.shard.locate(call.actor, respond);
+      case 'list':
+        return this.shard.answer(this.list(call.query), respond);
+      case 'status':
+        return this.shard.answer(this.status, respond);
+      default:
+        return this.takeFromFeed(call, respond);
+    }
+  }
+
+  private takeFromFeed(call: Frame | Sync, respond: (outcome: Outcome<FeedAnswer>) => void): void {
+    const { intake, shard } = this;
+    if (call.deploymentId !== this.options.deploymentId) return respond(answered({ status: 'other-deployment' }));
+    if (call.type === 'sync') intake.sync(call);
+    if (call.type === 'sync' || !intake.canTake(call.feedId, call.from))
+      return respond(answered({ status: 'needs-sync' }));
+    intake.take(call.feedId, call.from, call.tape);
+    intake.passTime(call.time);
+    this.listen();
+    const { nextDeadline } = shard.stage;
+    const { hasUnstoredSteps, load } = shard;
+    const busy = hasUnstoredSteps || load.unansweredLetters > 0;
+    const answer: FeedAnswer = { status: 'taken', nextDeadline: nextDeadline === Infinity ? null : nextDeadline, busy };
+    // A frame that changed nothing would change nothing if it came again after a crash, so it needs no write.
+    const now = this.life.ports.clock.now();
+    if (!hasUnstoredSteps && now - this.positionStoredAt < STORE_POSITION_MS) return respond(answered(answer));
+    this.positionStoredAt = now;
+    shard.answer(answer, respond);
+  }
+
+  private list(query: ListQuery): OrderView[] {
+    const candidates = [...this.shard.stage.residents.values()]
+      .filter(({ kind, address }) => kind.name === ORDER_KIND && keyOf(address) > query.after)
+      .sort((a, b) => (a.address < b.address ? -1 : 1));
+    const page: OrderView[] = [];
+    for (const { image } of candidates) {
+      const view = image.state === undefined ? undefined : viewOf(image.state as OrderState, this.world);
+      if (view && matchesQuery(view, query) && page.push(view) === query.limit) break;
+    }
+    return page;
+  }
+
+  /** Overdue actors wake at the present, not at their deadlines: after an outage an order expires before it slices. */
+  private readWallClock(): void {
+    if (this.options.deployment.replay !== undefined) return;
+    const { stage } = this.shard;
+    stage.time = Math.max(stage.time, this.options.wallClock());
+    stage.wakeDue();
+  }
+
+  private keepWallTime(): void {
+    if (this.closing) return;
+    this.readWallClock();
+    this.life.after(WALL_CLOCK_TICK_MS, () => this.keepWallTime());
+  }
+}
