@@ -1,0 +1,3 @@
+export { systemClock } from './clock';
+export * from './names';
+export * from './store';

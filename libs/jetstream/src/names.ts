@@ -1,0 +1,13 @@
+/** Everything under this prefix is for nodes alone. */
+export const INTERNAL_PREFIX = '_TRANCHE';
+export const NODE_INBOX_PREFIX = `${INTERNAL_PREFIX}.inbox`;
+export const JOURNAL_STREAM = 'TRANCHE_JOURNAL';
+export const CONTROL_BUCKET = 'TRANCHE_CONTROL';
+
+export function journalSubject(shard: string): string {
+  return `${INTERNAL_PREFIX}.journal.${shard}`;
+}
+
+export function bucketStream(bucket: string): string {
+  return `KV_${bucket}`;
+}
