@@ -1,0 +1,40 @@
+import { caselessEnum, InputError, labelSchema, validate } from '@tranche/contracts';
+import { ROLES } from '@tranche/engine';
+import { startNode } from '@tranche/node';
+import * as z from 'zod';
+import { loadAlgorithms } from './algorithm-modules';
+import { createLog, runService } from './service';
+
+export interface NodeFlags {
+  readonly servers?: string;
+  readonly roles?: string;
+  readonly name?: string;
+  readonly httpPort?: number;
+  readonly algorithms?: string[];
+  readonly replicas?: number;
+  readonly shards?: number;
+}
+
+const identitySchema = z.object({ name: labelSchema.optional(), roles: z.array(caselessEnum(ROLES)).optional() });
+
+export function node(flags: NodeFlags): Promise<never> {
+  return runService(async (service) => {
+    const identity = validate(identitySchema, {
+      name: flags.name,
+      roles: flags.roles?.split(',').map((role) => role.trim()),
+    });
+    if (!identity.ok) throw new InputError(`--${identity.error.message}`);
+    const running = await startNode({
+      ...flags,
+      name: identity.value.name,
+      roles: identity.value.roles,
+      connection: { servers: flags.servers },
+      algorithms: await loadAlgorithms(flags.algorithms ?? []),
+      log: createLog(),
+    });
+    service.onStop(() => running.stop());
+    console.log(`ready: node ${running.name} on ${running.connection.getServer()}`);
+    const error = await running.connection.closed();
+    if (error) throw new InputError(`NATS closed the connection: ${error.message}`);
+  });
+}

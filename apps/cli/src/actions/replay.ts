@@ -1,0 +1,36 @@
+import { connectToNats } from '@tranche/client';
+import { messageOf, requestSubject, type Reply } from '@tranche/contracts';
+import { loadScenario, openMarketData } from '@tranche/datafiles';
+import { unavailable } from '@tranche/engine';
+import { joinCluster, startReplay } from '@tranche/node';
+import { createLog, runService } from './service';
+
+const COMMAND_TIMEOUT_MS = 5_000;
+
+export interface ReplayFlags {
+  readonly servers?: string;
+  readonly speed?: number;
+}
+
+export function replay(path: string, { servers, speed = 1 }: ReplayFlags): Promise<never> {
+  return runService(async (service) => {
+    const log = createLog();
+    const scenario = await loadScenario(path);
+    const data = await openMarketData(scenario.data, scenario.setup.instruments);
+    service.onStop(() => data.close());
+    const link = await joinCluster({ servers }, log);
+    service.onStop(() => link.connection.close());
+    // Nodes never answer into their own inboxes, so commands go over a client's connection.
+    const client = await connectToNats({ servers });
+    service.onStop(() => client.close());
+    const call = (operation: string, body: unknown): Promise<Reply<object>> =>
+      client.request(requestSubject(operation), JSON.stringify(body), { timeout: COMMAND_TIMEOUT_MS }).then(
+        (message) => message.json<Reply<object>>(),
+        (error: unknown) => unavailable(messageOf(error)),
+      );
+    const running = await startReplay(link, { ...scenario, data, speed, call });
+    service.onStop(() => running.stop());
+    console.log(`ready: replaying ${data.eventCount} events at ${speed}×`);
+    await running.ended;
+  });
+}

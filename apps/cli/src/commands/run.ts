@@ -1,0 +1,53 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { NodeFlags } from '../actions/node';
+import type { ReplayFlags } from '../actions/replay';
+import type { UpFlags } from '../actions/up';
+import { portNumber, serversOption, wholeNumber } from '../flags';
+
+const MAX_SPEED = 1_000_000;
+
+function speedOption(): Option {
+  return new Option('--speed <factor>', 'market seconds for each real second (default: 1)').argParser((text) => {
+    if (Number(text) > 0 && Number(text) <= MAX_SPEED) return Number(text);
+    throw new InvalidArgumentError(`It must be a number above 0 and up to ${MAX_SPEED}.`);
+  });
+}
+
+export function addRunCommands(program: Command): void {
+  program
+    .command('up')
+    .description(
+      'start a NATS server and one node on loopback, and replay a scenario; the same store goes on where it stopped',
+    )
+    .argument('[scenario]', 'a scenario file (default: the one that this store ran last)')
+    .option('--demo', 'use the bundled example')
+    .option('--store <dir>', 'where orders are kept', '.tranche')
+    .option('--port <n>', 'the NATS port; 0 takes a free one', portNumber, 4222)
+    .option('--http-port <n>', 'the HTTP port; 0 takes a free one', portNumber, 8480)
+    .addOption(speedOption())
+    .action(async (scenario: string | undefined, flags: UpFlags) =>
+      (await import('../actions/up')).up(scenario, flags),
+    );
+
+  program
+    .command('node')
+    .description('run one member of a cluster')
+    .addOption(serversOption())
+    .option('--roles <list>', 'the roles whose shards it may run, separated by commas (default: all)')
+    .option('--name <name>', 'unique among running nodes (default: the host name and a random suffix)')
+    .option('--http-port <n>', 'serve HTTP on this port', portNumber)
+    .option('--algorithms <modules...>', 'modules with your own algorithms; every node needs the same')
+    .option('--replicas <n>', 'copies of a new store (default: 3 on a NATS cluster, else 1)', wholeNumber(1, 5))
+    .option('--shards <n>', 'shards for each role in a new store (default: 4)', wholeNumber(1, 64))
+    .action(async (flags: NodeFlags) => (await import('../actions/node')).node(flags));
+
+  program
+    .command('replay')
+    .description('load a scenario into a running cluster and feed its data; its clock runs until this is stopped')
+    .argument('<scenario>', 'a scenario file')
+    .addOption(serversOption())
+    .addOption(speedOption())
+    .action(async (scenario: string, flags: ReplayFlags) =>
+      (await import('../actions/replay')).replay(scenario, flags),
+    );
+}

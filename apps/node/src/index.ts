@@ -1,0 +1,3 @@
+export * from './join-cluster';
+export * from './node';
+export * from './replay';

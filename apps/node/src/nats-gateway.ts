@@ -1,0 +1,74 @@
+import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
+import { MAX_REQUEST_BYTES, messageOf, refusal, requestSubject, type Reply } from '@tranche/contracts';
+import type { Operation } from '@tranche/engine';
+
+const QUEUE = 'tranche';
+/** Answering on one of these would let a client have a node write to the store, or publish an event, in its stead. */
+const OWN_SUBJECTS = /^(\$|_TRANCHE\.|tranche\.)/;
+/** Well below the backlog at which NATS starts to drop a subscriber's messages. */
+const MAX_IN_FLIGHT = 20_000;
+const DRAIN_POLL_MS = 10;
+
+export type Operations = Readonly<Record<string, Operation>>;
+
+/** Answers users' requests. Nodes share the subjects as a queue group, so any one of them gets each request. */
+export class NatsGateway {
+  private inFlight = 0;
+  private readonly subscriptions: Subscription[];
+
+  constructor(connection: NatsConnection, operations: Operations) {
+    this.subscriptions = Object.entries(operations).map(([name, operation]) =>
+      connection.subscribe(requestSubject(name), {
+        queue: QUEUE,
+        callback: (error, message) => {
+          if (!error && message.reply && !OWN_SUBJECTS.test(message.reply)) this.take(message, operation);
+        },
+      }),
+    );
+  }
+
+  /** Takes no more requests. Those on their way to this node are still answered. */
+  async stopTaking(): Promise<void> {
+    await Promise.all(this.subscriptions.map((subscription) => subscription.drain()));
+  }
+
+  async answered(): Promise<void> {
+    while (this.inFlight > 0) await new Promise((resolve) => setTimeout(resolve, DRAIN_POLL_MS));
+  }
+
+  private take(message: Msg, operation: Operation): void {
+    const request =
+      this.inFlight < MAX_IN_FLIGHT
+        ? bodyOf(message)
+        : refusal('overloaded', 'too many requests are waiting; nothing was done');
+    if (!request.ok) return respond(message, request);
+    this.inFlight++;
+    void operation(request.body).then((reply) => {
+      this.inFlight--;
+      respond(message, reply);
+    });
+  }
+}
+
+function bodyOf(message: Msg): Reply<{ body: unknown }> {
+  const { length } = message.data;
+  if (length > MAX_REQUEST_BYTES) {
+    return refusal('invalid_request', `the request has ${length} bytes, and the limit is ${MAX_REQUEST_BYTES}`);
+  }
+  try {
+    return { ok: true, body: length === 0 ? {} : message.json() };
+  } catch (error) {
+    return refusal('invalid_request', `the request is not JSON: ${messageOf(error)}`);
+  }
+}
+
+function respond(message: Msg, reply: Reply<object>): void {
+  try {
+    message.respond(Buffer.from(JSON.stringify(reply)));
+  } catch (error) {
+    const isTooLarge = messageOf(error).includes('max_payload');
+    // Anything else means that the connection has closed, and the client's own timeout tells it so.
+    if (isTooLarge)
+      respond(message, refusal('invalid_request', 'the reply is too large: ask for a smaller page', 'limit'));
+  }
+}

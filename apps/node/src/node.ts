@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
+import { nuid } from '@nats-io/transport-node';
+import type { ConnectionSettings } from '@tranche/client';
+import { InputError, MILLISECOND } from '@tranche/contracts';
+import { DEFAULT_SHARD_COUNT, ensureCluster, ROLES, TradingNode, type ClusterRecord, type Role } from '@tranche/engine';
+import { createStore } from '@tranche/jetstream';
+import type { Algorithms } from '@tranche/orders';
+import type { Log } from '@tranche/runtime';
+import { EventPublisher } from './event-publisher';
+import { joinCluster, patiently, type ClusterLink } from './join-cluster';
+import { NatsGateway, type Operations } from './nats-gateway';
+
+const READY_POLL_MS = 10;
+const CLUSTER_REPLICAS = 3;
+/** How long a stopping node waits on servers that do not answer. */
+const STOP_PATIENCE_MS = 5_000;
+
+export interface NodeOptions {
+  readonly connection: ConnectionSettings;
+  readonly algorithms: Algorithms;
+  readonly log: Log;
+  readonly name?: string;
+  readonly roles?: readonly Role[];
+  /** Both apply when the store is created. Replicas default to three on a NATS cluster, else to one. */
+  readonly replicas?: number;
+  readonly shards?: number;
+}
+
+export interface RunningNode extends ClusterLink {
+  readonly name: string;
+  readonly node: TradingNode;
+  readonly operations: Operations;
+  /** Hands the shards over, answers what it has taken, and disconnects. */
+  stop(): Promise<void>;
+}
+
+/** Resolves when the node holds its lease, runs the shards that it was given, and answers requests. */
+export async function startNode(options: NodeOptions): Promise<RunningNode> {
+  const { log, algorithms, roles = ROLES, name = `${hostname()}-${randomBytes(3).toString('hex')}` } = options;
+  const link = await joinCluster({ name, ...options.connection }, log);
+  const { connection, ports } = link;
+  const events = new EventPublisher(connection);
+  const node = await patiently('open the store', async () =>
+    TradingNode.start(ports, await prepareStore(link, options), {
+      name,
+      roles,
+      algorithms,
+      wallClock: () => Date.now() * MILLISECOND,
+      newRequestId: () => nuid.next(),
+      onStored: (stored) => events.publishSteps(stored),
+    }),
+  );
+  const operations = { ...node.gateway, status: () => node.status() };
+  const gateway = new NatsGateway(connection, operations);
+  while (!node.isReady) await delay(READY_POLL_MS);
+
+  async function stop(): Promise<void> {
+    const orGiveUp = (work: Promise<unknown>): Promise<unknown> =>
+      Promise.race([work.catch(() => undefined), delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
+    await orGiveUp(gateway.stopTaking().then(() => gateway.answered()));
+    await node.leave();
+    await orGiveUp(connection.flush());
+    await connection.close();
+  }
+  return { ...link, name, node, operations, stop };
+}
+
+async function prepareStore({ connection, ports }: ClusterLink, options: NodeOptions): Promise<ClusterRecord> {
+  await createStore(connection, options.replicas ?? (connection.info?.cluster ? CLUSTER_REPLICAS : 1));
+  const cluster = await ensureCluster(ports.control, options.shards ?? DEFAULT_SHARD_COUNT);
+  if (cluster.shardCount === (options.shards ?? cluster.shardCount)) return cluster;
+  throw new InputError(`this cluster was created with ${cluster.shardCount} shards, and that cannot change`);
+}

@@ -1,0 +1,54 @@
+import type { Setup } from '@tranche/contracts';
+import type { MarketData } from '@tranche/datafiles';
+import { Replay, schedule, type ReplayOptions, type ScenarioCommand } from '@tranche/engine';
+import { Stopped } from '@tranche/runtime';
+import { EventPublisher } from './event-publisher';
+import { patiently, type ClusterLink } from './join-cluster';
+
+export interface ReplayInput {
+  readonly setup: Setup;
+  readonly data: MarketData;
+  readonly commands: readonly ScenarioCommand[];
+  readonly speed: number;
+  readonly call: ReplayOptions['call'];
+}
+
+export interface RunningReplay {
+  /** Settles when it has been stopped, or has failed. */
+  readonly ended: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Resolves when the cluster has the scenario's settings and its first books. */
+export async function startReplay({ connection, ports }: ClusterLink, input: ReplayInput): Promise<RunningReplay> {
+  const { data, speed, call } = input;
+  const setup = { ...input.setup, dataEndsAt: data.endsAt };
+  const events = new EventPublisher(connection);
+  let stopped = false;
+  const replay = await patiently('load the scenario', () =>
+    Replay.start(ports, {
+      setup,
+      data,
+      tapes: data.tapes(),
+      commands: schedule(input.commands, data.firstBookTime),
+      speed,
+      call,
+      isStopped: () => stopped,
+      onFrame: ({ tape }) => events.publishBooks(tape, setup.instruments),
+      onReply({ operation, index }, reply) {
+        if (!reply.ok)
+          ports.log.warn({ operation, command: index + 1, ...reply.error }, 'a scenario command was refused');
+      },
+    }),
+  );
+  const ended = replay.run().catch((error: unknown) => {
+    if (!(error instanceof Stopped)) throw error;
+  });
+  return {
+    ended,
+    stop() {
+      stopped = true;
+      return ended;
+    },
+  };
+}
