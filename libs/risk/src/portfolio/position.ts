@@ -1,0 +1,111 @@
+import {
+  Decimal,
+  settlementValueOf,
+  ZERO,
+  type DecimalText,
+  type Instrument,
+  type Micros,
+  type OpeningPosition,
+  type Side,
+} from '@tranche/contracts';
+import { calendarOf } from '@tranche/market';
+import type { PositionRow } from './stored';
+
+// Division is the one inexact step. What it rounds off stays in the cost, so a closed position's profit is exact.
+const COST_DECIMALS = 18;
+const PRICE_DIGITS = 15;
+
+/** The growth of one leg's totals. */
+export interface Trade {
+  readonly side: Side;
+  readonly quantity: Decimal;
+  readonly value: Decimal;
+  readonly fees: Decimal;
+}
+
+export function flatPosition({ venue, symbol }: Instrument): PositionRow {
+  const money = { cost: '0', realized: '0', fees: '0', profitBeforeToday: '0' };
+  return { kind: 'position', venue, symbol, quantity: '0', boughtToday: '0', ...money };
+}
+
+/** Adds an opening position to what is held already, since a setup may list several lots. */
+export function withOpening(held: PositionRow, instrument: Instrument, lot: OpeningPosition): PositionRow {
+  const { cost, ...rest } = held;
+  const quantity = new Decimal(lot.quantity);
+  if (cost === undefined || lot.averagePrice === undefined) {
+    return { ...rest, quantity: quantity.plus(held.quantity).toFixed() };
+  }
+  const value = settlementValueOf(instrument, quantity.abs(), lot.averagePrice);
+  const side = quantity.isNegative() ? 'sell' : 'buy';
+  return { ...traded(held, instrument, { side, quantity: quantity.abs(), value, fees: ZERO }), boughtToday: '0' };
+}
+
+/** The price at which a quantity has this settlement value. */
+export function priceOf(instrument: Instrument, quantity: Decimal, value: Decimal): Decimal {
+  const units = quantity.abs().times(instrument.contractSize);
+  return (instrument.inverse ? units.div(value) : value.div(units)).toSignificantDigits(PRICE_DIGITS);
+}
+
+/** An inverse contract is worth fewer coins as its price rises, so its sign is the other way round. */
+function profitOf(instrument: Instrument, held: Decimal, cost: Decimal, value: Decimal): Decimal {
+  return held.isNegative() === instrument.inverse ? value.minus(cost) : cost.minus(value);
+}
+
+export function unrealizedOf({ quantity, cost, mark }: PositionRow, instrument: Instrument): Decimal | undefined {
+  if (quantity === '0') return ZERO;
+  if (cost === undefined || mark === undefined) return undefined;
+  const held = new Decimal(quantity);
+  return profitOf(instrument, held, new Decimal(cost), settlementValueOf(instrument, held.abs(), mark));
+}
+
+/** Realised and unrealised, after fees. */
+export function netProfitOf(position: PositionRow, instrument: Instrument): Decimal | undefined {
+  return unrealizedOf(position, instrument)?.plus(position.realized).minus(position.fees);
+}
+
+/** Net profit since the day began, in the quote currency so that instruments can be added up. */
+export function dayProfitOf(position: PositionRow, instrument: Instrument): Decimal {
+  if (position.mark === undefined) return ZERO;
+  const profit = netProfitOf(position, instrument)!.minus(position.profitBeforeToday);
+  return instrument.inverse ? profit.times(position.mark) : profit;
+}
+
+/** The position at a time and a price; the same object if nothing changes. A new day starts from the last mark. */
+export function marked(position: PositionRow, instrument: Instrument, time: Micros, price?: DecimalText): PositionRow {
+  const mark = price ?? position.mark;
+  if (mark === undefined) return position;
+  let next = position;
+  if (next.mark === undefined) {
+    const cost = next.cost ?? settlementValueOf(instrument, new Decimal(next.quantity).abs(), mark).toFixed();
+    next = { ...next, mark, cost };
+  }
+  const day = calendarOf(instrument.calendar).tradingDay(time);
+  if (next.day !== day) {
+    next = { ...next, day, boughtToday: '0', profitBeforeToday: netProfitOf(next, instrument)!.toFixed() };
+  }
+  return next.mark === mark ? next : { ...next, mark };
+}
+
+/** Average cost. A trade that goes through zero closes the position and opens the other way with the rest. */
+export function traded(position: PositionRow, instrument: Instrument, trade: Trade): PositionRow {
+  const isBuy = trade.side === 'buy';
+  const held = new Decimal(position.quantity);
+  let cost = new Decimal(position.cost!);
+  let { realized, boughtToday } = position;
+  if (held.isZero() || held.isNegative() !== isBuy || trade.quantity.isZero()) cost = cost.plus(trade.value);
+  else {
+    const closed = Decimal.min(held.abs(), trade.quantity);
+    const closedCost = shareOf(cost, closed, held.abs());
+    const closedValue = shareOf(trade.value, closed, trade.quantity);
+    realized = profitOf(instrument, held, closedCost, closedValue).plus(realized).toFixed();
+    cost = cost.minus(closedCost).plus(trade.value).minus(closedValue);
+  }
+  if (isBuy) boughtToday = trade.quantity.plus(boughtToday).toFixed();
+  const quantity = (isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity)).toFixed();
+  const fees = trade.fees.plus(position.fees).toFixed();
+  return { ...position, quantity, cost: cost.toFixed(), realized, fees, boughtToday };
+}
+
+function shareOf(amount: Decimal, part: Decimal, whole: Decimal): Decimal {
+  return part.eq(whole) ? amount : amount.times(part).div(whole).toDecimalPlaces(COST_DECIMALS);
+}
