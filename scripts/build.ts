@@ -1,18 +1,46 @@
-import { build } from 'esbuild';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build, type OutputFile } from 'esbuild';
 
-await build({
+const CHUNKS = join('dist', 'chunks');
+
+const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
+
+const { outputFiles } = await build({
   entryPoints: { tranche: 'apps/cli/src/main.ts' },
   outdir: 'dist',
   bundle: true,
-  // Each command loads only the chunks that it uses.
+  // Each command loads only the chunks that it uses, and the CLI and the libraries share one copy of each module.
   splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['@duckdb/node-api', '@duckdb/node-bindings', 'pino'],
+  external: ['@duckdb/node-api', 'pino'],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
   logLevel: 'warning',
+  write: false,
 });
+
+async function replace({ path, contents, text }: OutputFile): Promise<void> {
+  const draft = `${path}.${process.pid}.new`;
+  await writeFile(draft, contents, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  await rename(draft, path);
+}
+
+// A running process loads chunks late. They are named by content, and are in place before any entry names them.
+const chunks = outputFiles.filter(({ path }) => path.includes(CHUNKS));
+await mkdir(CHUNKS, { recursive: true });
+await Promise.all(chunks.filter(({ path }) => !existsSync(path)).map(replace));
+await Promise.all(outputFiles.filter((file) => !chunks.includes(file)).map(replace));
+
+if (values.prune) {
+  const current = new Set(['chunks', ...outputFiles.map(({ path }) => basename(path))]);
+  const stale = (await readdir('dist', { recursive: true })).filter((path) => !current.has(basename(path)));
+  await Promise.all(stale.map((path) => rm(join('dist', path), { recursive: true, force: true })));
+}

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { connect, credsAuthenticator, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
-import { InputError, messageOf } from '@tranche/contracts';
+import { InputError, messageOf } from '@tranche/contracts/wire';
 
 export const DEFAULT_SERVER = 'nats://127.0.0.1:4222';
 
