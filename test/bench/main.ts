@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import type { Benchmark, Measurement } from './measurement';
 
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
+  commands: async () => (await import('./commands')).benchCommands,
   layouts: async () => (await import('./layouts')).benchLayouts,
 };
 

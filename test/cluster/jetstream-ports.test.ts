@@ -1,0 +1,89 @@
+import { connect } from '@nats-io/transport-node';
+import { createStore, jetStreamPorts } from '@tranche/jetstream';
+import { CONFLICT, NoListener, SILENT_LOG } from '@tranche/runtime';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startServers } from '../support/servers';
+
+let servers, connection, ports;
+
+beforeAll(async () => {
+  servers = await startServers();
+  connection = await connect({ servers: servers.urls });
+  await createStore(connection, 1);
+  ports = await jetStreamPorts(connection, SILENT_LOG);
+});
+
+afterAll(async () => {
+  await connection.close();
+  await servers.stop();
+});
+
+const record = (after, text = '') => ({
+  version: 1,
+  after,
+  steps: [{ actor: 'a/b', time: 1, previous: 0, state: text }],
+});
+
+async function readAll(shard, after, through) {
+  const all = [];
+  for await (const stored of ports.journal.read(shard, after, through)) all.push(stored);
+  return all;
+}
+
+test('an append needs the last position of its own shard, whatever other shards write', async () => {
+  const { journal } = ports;
+  const first = await journal.append('one', record(0), 0);
+  await journal.append('two', record(0), 0);
+  expect(await journal.append('one', record(0), 0)).toBe(CONFLICT);
+  const second = await journal.append('one', record(first), first);
+  expect(await journal.end('one')).toEqual({ lastRecord: second, expected: second });
+  expect((await readAll('one', 0, second)).map(({ position }) => position)).toEqual([first, second]);
+  expect(await journal.readAt('two', first)).toBeUndefined();
+});
+
+test('a record larger than a message comes back whole, even where a piece ends inside a character', async () => {
+  const large = record(0, '€'.repeat(900_000));
+  const position = await ports.journal.append('large', large, 0);
+  expect(await ports.journal.readAt('large', position)).toEqual(large);
+  expect(await readAll('large', 0, position)).toEqual([{ position, record: large }]);
+});
+
+test('the pieces of a write that never finished count for nothing, and still fence', async () => {
+  const { journal } = ports;
+  const first = await journal.append('torn', record(0), 0);
+  let requests = 0;
+  const request = (...args) => (requests++ < 2 ? connection.request(...args) : Promise.reject(new Error('killed')));
+  const dying = await jetStreamPorts(Object.assign(Object.create(connection), { request }), SILENT_LOG);
+  await expect(dying.journal.append('torn', record(first, 'x'.repeat(3e6)), first)).rejects.toThrow('killed');
+
+  const { lastRecord, expected } = await journal.end('torn');
+  expect(lastRecord).toBe(first);
+  expect(await journal.append('torn', record(first), first)).toBe(CONFLICT);
+  const next = await journal.append('torn', record(first), expected);
+  expect((await readAll('torn', 0, next)).map(({ position }) => position)).toEqual([first, next]);
+});
+
+test('entries are written by compare-and-set', async () => {
+  const { entries } = ports;
+  const revision = await entries.put('A-1', { n: 1 }, 0);
+  expect(await entries.put('A-1', { n: 2 }, 0)).toBe(CONFLICT);
+  await entries.put('A-1', { n: 3 }, revision);
+  expect(await entries.put('A-1', { n: 4 }, revision)).toBe(CONFLICT);
+  expect([(await entries.get('A-1')).value, await entries.get('B'), await entries.keys()]).toEqual([
+    { n: 3 },
+    undefined,
+    ['A-1'],
+  ]);
+});
+
+test('the bus carries a tape exactly, and tells a missing listener and an oversized message apart', async () => {
+  const { bus } = ports;
+  const tape = new Float64Array([0, 2 ** 53 - 1, NaN, 0.1]).subarray(1);
+  bus.subscribe('echo', (message, respond) => respond({ ...message, tape: [...message.tape].map(String) }));
+  expect(await bus.request('echo', { from: 7, tape }, 30_000)).toEqual({
+    from: 7,
+    tape: ['9007199254740991', 'NaN', '0.1'],
+  });
+  await expect(bus.request('nobody', {}, 30_000)).rejects.toThrow(NoListener);
+  expect(bus.publish('nobody', 'x'.repeat(2e6))).toBe(false);
+});
