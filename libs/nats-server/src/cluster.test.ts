@@ -4,6 +4,7 @@ import { connect as dial, createServer, type AddressInfo, type Socket } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { connect } from 'nats';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startNatsCluster, type NatsClusterOptions, type Route } from './index';
@@ -49,7 +50,7 @@ test('lets no route and no client past the proxies of its caller', async () => {
   let partitioned = false;
   async function routeThrough({ from, to, port }: Route) {
     const proxy = createServer((socket) => {
-      if (from === 0 || to === 0) sockets.add(socket);
+      if (from !== 2 && to !== 2) sockets.add(socket);
       if (partitioned && sockets.has(socket)) socket.destroy();
       else pipeline(socket, dial(port, '127.0.0.1'), socket, () => {});
     }).listen(0, '127.0.0.1');
@@ -71,10 +72,12 @@ test('lets no route and no client past the proxies of its caller', async () => {
   partitioned = true;
   for (const socket of sockets) socket.destroy();
   await expect.poll(ping, patiently).toBe('503');
-  // A member that joins sets off gossip.
+  // The third member reaches both, and on joining tells each where to dial the other.
   await members[2]!.kill();
   await members[2]!.start();
-  await vi.waitFor(() => other.jetstreamManager({ timeout: 1000 }), patiently);
+  const third = await client(urls[2]!);
+  await vi.waitFor(() => third.request('ping'), patiently);
+  await setTimeout(1500);
   expect(await ping()).toBe('503');
 
   partitioned = false;
