@@ -1,0 +1,41 @@
+import { Decimal, SECOND, type Micros } from '@tranche/contracts';
+import type { Desk } from '../desk';
+import { contractsFor } from '../sizing';
+import { heldQuantity, type Ledger } from './arbitrage-ledger';
+
+/** An open hedge is a bet on the price, so it follows the far touch this often. */
+const CHASE_EVERY: Micros = SECOND;
+
+/** Keeps the short future equal to the spot that is held. True while the two differ by enough to trade. */
+export function keepHedged(desk: Desk, ledger: Ledger): boolean {
+  const [hedge, unhedge] = [desk.leg('hedge'), desk.leg('unhedge')];
+  const future = hedge.instrument;
+  const held = heldQuantity(ledger).times(desk.instrument.contractSize);
+  const covered = future.inverse ? new Decimal(ledger.shortValue) : Decimal.mul(ledger.short, future.contractSize);
+  const isUnderHedged = held.gt(covered);
+  const [leg, opposite] = isUnderHedged ? [hedge, unhedge] : [unhedge, hedge];
+  if (opposite.cancel()) return true;
+  if (held.eq(covered)) return leg.cancel();
+
+  let wanted = covered
+    .minus(held)
+    .times(ledger.short)
+    .div(isUnderHedged ? 1 : covered);
+  if (isUnderHedged) {
+    // An inverse contract's size depends on the price. Without a book, the spot's cost says whether a hedge is due.
+    const price = (future.inverse && hedge.price) || Decimal.div(desk.totals.filledValue, unitsBought(desk));
+    wanted = contractsFor(future, held.minus(covered), price);
+  }
+  const { workingQuantity } = leg;
+  if (workingQuantity.gt(wanted) && !future.inverse) return leg.cancel();
+  const isDue = ({ sentAt }: { sentAt: Micros }): boolean => desk.time >= sentAt + CHASE_EVERY;
+  if (leg.children.some(isDue) && leg.cancelMoved()) return true;
+  const result = leg.send(wanted.minus(workingQuantity));
+  const [oldest] = leg.children;
+  if (oldest && leg.price) desk.wakeAt(desk.time + CHASE_EVERY - ((desk.time - oldest.sentAt) % CHASE_EVERY));
+  return result !== 'tooSmall' || oldest !== undefined;
+}
+
+function unitsBought(desk: Desk): Decimal {
+  return Decimal.mul(desk.totals.filledQuantity, desk.instrument.contractSize);
+}

@@ -1,0 +1,183 @@
+import {
+  Decimal,
+  MINUTE,
+  SECOND,
+  venueAddress,
+  type ChildOrder,
+  type DecimalText,
+  type ExecutionReport,
+  type FillTotals,
+  type Micros,
+  type TimeInForce,
+  type VenueMessage,
+} from '@tranche/contracts';
+import { countTowardsPace } from './gates';
+import { instrumentRefOf, NO_FILLS, sideOf, type LegName, type Order, type WorkingChild } from './order';
+import { amountOf, minimumAmount, remainingAmount, unfilledQuantity } from './sizing';
+import type { Turn } from './turn';
+
+const SEND_WITHIN: Micros = 30 * SECOND;
+const POLL_AFTER: Micros = MINUTE;
+
+export function sendChild(turn: Turn, leg: LegName, price: Decimal, quantity: Decimal, timeInForce: TimeInForce): void {
+  const { order, time } = turn;
+  const working: WorkingChild = {
+    id: `${order.request.id}_${++order.childCount}`,
+    leg,
+    price: price.toFixed(),
+    quantity: quantity.toFixed(),
+    timeInForce,
+    sentAt: time,
+    // The venue ends it by itself, so that an outage here cannot let it fill after the window.
+    expiresAt: leg === 'open' ? order.terms.endAt : undefined,
+    generation: leg === 'open' ? order.generation : turn.world.kills.generation,
+    version: -1,
+    pollAt: time + POLL_AFTER,
+  };
+  order.children = [...order.children, working];
+  countTowardsPace(turn);
+  const child = childOrderOf(order, working);
+  tellVenue(turn, working, { type: 'child', child });
+  turn.step.emit({ type: 'child', child, status: 'working', filledQuantity: '0' });
+}
+
+/** Asks the venue to cancel. The children stay working, and their quantity taken, until it has closed them. */
+export function cancelChildren(
+  turn: Turn,
+  which: (child: WorkingChild) => boolean,
+  cancelling: WorkingChild['cancelling'] = 'cancel',
+): void {
+  changeChildren(turn, (child) => {
+    if (child.cancelling === 'cancel' || child.cancelling === cancelling || !which(child)) return child;
+    if (!child.cancelling) tellVenue(turn, child, cancelOf(turn.order, child));
+    return { ...child, cancelling };
+  });
+}
+
+export function pollQuietChildren(turn: Turn): void {
+  const { order, time, step } = turn;
+  changeChildren(turn, (child) => {
+    if (child.pollAt > time) return child;
+    if (!step.isSending(child.id)) {
+      const poll = { type: 'poll', childId: child.id, parentId: order.request.id } as const;
+      tellVenue(turn, child, child.cancelRejected ? cancelOf(order, child) : poll);
+    }
+    return { ...child, pollAt: time + POLL_AFTER };
+  });
+}
+
+/** A report counts only if it is newer than the last, and only by what it adds to that one's totals. */
+export function isNews(order: Readonly<Order>, report: ExecutionReport): boolean {
+  return order.children.some((child) => child.id === report.childId && child.version < report.version);
+}
+
+export function bookReport(turn: Turn, report: ExecutionReport): void {
+  const { order } = turn;
+  const index = order.children.findIndex((child) => child.id === report.childId);
+  const before = order.children[index]!;
+  const child: WorkingChild = {
+    ...before,
+    version: report.version,
+    filled: bookFills(turn, before, report),
+    pollAt: turn.time + POLL_AFTER,
+    cancelRejected: before.cancelling && report.reason !== undefined ? true : undefined,
+  };
+  noteSetback(turn, child, report);
+  if (report.status === 'working') {
+    order.children = order.children.with(index, child);
+    return;
+  }
+  order.children = order.children.toSpliced(index, 1);
+  if (child.leg === 'open') noteWhatIsLeft(turn, child);
+  const { status, filledQuantity, time: closedAt, reason } = report;
+  turn.step.emit({ type: 'child', child: childOrderOf(order, child), status, filledQuantity, closedAt, reason });
+}
+
+function bookFills(turn: Turn, child: WorkingChild, report: ExecutionReport): FillTotals | undefined {
+  const { order } = turn;
+  const known = child.filled ?? NO_FILLS;
+  if (report.filledQuantity === known.filledQuantity && report.fees === known.fees) return child.filled;
+  const sum = order.filled[child.leg] ?? NO_FILLS;
+  order.filled = { ...order.filled, [child.leg]: totalsBy((name) => addChange(sum[name], known[name], report[name])) };
+  if (order.offsets) order.lastFillAt = turn.time;
+  turn.exposureChanged = true;
+  return totalsBy((name) => report[name]);
+}
+
+function totalsBy(figure: (name: keyof FillTotals) => DecimalText): FillTotals {
+  return {
+    filledQuantity: figure('filledQuantity'),
+    filledNotional: figure('filledNotional'),
+    filledValue: figure('filledValue'),
+    makerQuantity: figure('makerQuantity'),
+    fees: figure('fees'),
+  };
+}
+
+function addChange(sum: DecimalText, from: DecimalText, to: DecimalText): DecimalText {
+  if (from === to) return sum;
+  if (sum === from) return to;
+  const added = new Decimal(sum).plus(to);
+  return (from === '0' ? added : added.minus(from)).toFixed();
+}
+
+function noteSetback({ order, time }: Turn, { leg, cancelling }: WorkingChild, report: ExecutionReport): void {
+  const { status, reason = status } = report;
+  const previous = order.setbacks?.[leg];
+  // A child that we cancelled unseen says nothing about what the venue would accept.
+  if (cancelling && (status === 'cancelled' || status === 'expired')) return;
+  if (status !== 'working' && status !== 'filled') {
+    const rejects = status === 'rejected' ? (previous?.rejects ?? 0) + 1 : 0;
+    order.setbacks = { ...order.setbacks, [leg]: { reason, rejects, at: time } };
+  } else if (previous) {
+    order.setbacks = { ...order.setbacks, [leg]: undefined };
+  }
+}
+
+function noteWhatIsLeft(turn: Turn, closed: WorkingChild): void {
+  const { order } = turn;
+  const instrument = turn.instrument();
+  order.exhausted = remainingAmount(order).lt(minimumAmount(order, instrument, closed.price)) || undefined;
+  if (closed.cancelling !== 'amend') return;
+  const unfilled = amountOf(order, instrument, unfilledQuantity(closed), closed.price);
+  order.displaced = unfilled.plus(order.displaced ?? 0).toFixed();
+}
+
+function changeChildren({ order }: Turn, change: (child: WorkingChild) => WorkingChild): void {
+  for (let index = 0; index < order.children.length; index++) {
+    const changed = change(order.children[index]!);
+    if (changed !== order.children[index]) order.children = order.children.with(index, changed);
+  }
+}
+
+function tellVenue({ order, step }: Turn, child: WorkingChild, message: VenueMessage): void {
+  step.send(venueAddress(instrumentRefOf(order, child.leg)), child.id, message);
+}
+
+function cancelOf(order: Order, child: WorkingChild): VenueMessage {
+  return { type: 'cancel', childId: child.id, parentId: order.request.id, sendBy: child.sentAt + SEND_WITHIN };
+}
+
+function childOrderOf(order: Order, child: WorkingChild): ChildOrder {
+  const { request } = order;
+  const { venue, symbol } = instrumentRefOf(order, child.leg);
+  return {
+    id: child.id,
+    parentId: request.id,
+    venue,
+    symbol,
+    side: sideOf(order, child.leg),
+    type: child.leg === 'open' ? request.orderType : 'limit',
+    price: child.price,
+    quantity: child.quantity,
+    timeInForce: child.timeInForce,
+    postOnly: child.leg === 'open' ? request.postOnly : undefined,
+    sentAt: child.sentAt,
+    sendBy: child.sentAt + SEND_WITHIN,
+    expiresAt: child.expiresAt,
+    generation: child.generation,
+    portfolio: request.portfolio,
+    operator: request.operator,
+    batchId: request.batchId,
+  };
+}

@@ -1,0 +1,72 @@
+import { Decimal, portfolioAddress, roundDownTo, ZERO, type Exposure, type ExposureLeg } from '@tranche/contracts';
+import { unitsOf } from './offset-leg';
+import { childrenOf, instrumentRefOf, isSettled, NO_FILLS, sideOf, type LegName, type Order } from './order';
+import * as sizing from './sizing';
+import type { Turn } from './turn';
+import { latestMid } from './world';
+
+const SLOT = 'exposure';
+
+export function askForGrant(turn: Turn): void {
+  turn.order.ask = turn.order.exposureVersion + 1;
+  turn.exposureChanged = true;
+}
+
+/** Tells the portfolio what the order has filled and may still fill. */
+export function reportExposure(turn: Turn): void {
+  const { order } = turn;
+  const finished = isSettled(order);
+  const open = openLeg(turn, finished);
+  const exposure: Exposure = {
+    type: 'exposure',
+    orderId: order.request.id,
+    version: ++order.exposureVersion,
+    ask: order.ask,
+    legs: order.offsets ? [open, ...offsetLegs(turn, open, finished)] : [open],
+    finished,
+  };
+  turn.step.send(portfolioAddress(order.request.portfolio), SLOT, exposure);
+}
+
+function legOf(order: Order, leg: LegName, open: Decimal, price: string | undefined): ExposureLeg {
+  const { venue, symbol } = instrumentRefOf(order, leg);
+  const { filledQuantity, filledValue, fees } = order.filled[leg] ?? NO_FILLS;
+  const side = sideOf(order, leg);
+  return { venue, symbol, side, openQuantity: open.toFixed(), price, filledQuantity, filledValue, fees };
+}
+
+function openLeg(turn: Turn, finished: boolean): ExposureLeg {
+  const { order, world } = turn;
+  const { size, limitPrice } = order.amendment?.terms ?? order.terms;
+  const price = limitPrice ?? latestMid(world, order.request)?.toFixed();
+  let open = finished ? ZERO : sizing.workingAmount(order, turn.instrument());
+  if (!finished && order.endedAt === undefined) {
+    const remaining = new Decimal(size).minus(sizing.filledAmount(order));
+    if (remaining.gt(open)) open = remaining;
+  }
+  if (!order.request.notional) return legOf(order, 'open', open, price);
+  const quantity = price && !finished ? sizing.quantityOf(order, turn.instrument(), open, price) : ZERO;
+  return { ...legOf(order, 'open', quantity, price), openNotional: open.toFixed() };
+}
+
+function offsetLegs(turn: Turn, open: ExposureLeg, finished: boolean): ExposureLeg[] {
+  const { order, world } = turn;
+  const filled = (leg: LegName): Decimal => new Decimal(order.filled[leg]?.filledQuantity ?? 0);
+  const closingLeg = (leg: LegName, opened: LegName, price: string | undefined): ExposureLeg => ({
+    ...legOf(order, leg, finished ? ZERO : filled(opened).minus(filled(leg)), price),
+    closing: true,
+  });
+  const close = closingLeg('close', 'open', open.price);
+  if (!order.offsets?.hedgeIn) return [close];
+
+  const mid = latestMid(world, order.offsets.hedgeIn)?.toFixed();
+  const price = mid ?? open.price;
+  let toHedge = sizing.workingQuantity(childrenOf(order, 'hedge'));
+  if (price && !finished) {
+    const [spot, future] = [turn.instrument(), turn.instrument('hedge')];
+    const toOpen = sizing.unitsPerContract(spot, open.price ?? price).times(open.openQuantity);
+    const units = toOpen.plus(unitsOf(spot, order.filled.open)).minus(unitsOf(future, order.filled.hedge));
+    toHedge = Decimal.max(toHedge, roundDownTo(sizing.contractsFor(future, units, price), future.lotSize));
+  }
+  return [close, legOf(order, 'hedge', toHedge, price), closingLeg('unhedge', 'hedge', price)];
+}

@@ -1,0 +1,50 @@
+import { Decimal, roundDownTo, type DecimalValue, type FillTotals, type Instrument } from '@tranche/contracts';
+import { sendChild } from './children';
+import { maySend } from './gates';
+import { finiteDecimal, Leg, type SendResult } from './leg';
+import { NO_FILLS, sideOf } from './order';
+import { contractsFor, fitChild, gridOf, lesserOf, minimumQuantity } from './sizing';
+import { offsetsEndAt } from './timetable';
+
+/** How much of the underlying asset has been filled. */
+export function unitsOf(instrument: Instrument, totals: FillTotals = NO_FILLS): Decimal {
+  if (instrument.inverse) return new Decimal(totals.filledValue);
+  return new Decimal(totals.filledQuantity).times(instrument.contractSize);
+}
+
+/** Closes or hedges at the far touch, in any state, but never more than the order has taken on. */
+export class OffsetLeg extends Leg {
+  /** The smallest child at the latest far touch, however old that is. */
+  get minimum(): Decimal {
+    const quote = this.turn.world.market.quote(this.instrument);
+    const touch = sideOf(this.turn.order, this.name) === 'buy' ? quote?.ask : quote?.bid;
+    return minimumQuantity(this.instrument, touch?.isZero() ? undefined : touch);
+  }
+
+  /** Sends up to `quantity`. */
+  send(quantity: DecimalValue): SendResult {
+    const { turn, instrument, name } = this;
+    const { lot } = gridOf(instrument);
+    const wanted = roundDownTo(finiteDecimal(quantity), lot);
+    if (wanted.lt(this.minimum)) return 'tooSmall';
+    const price = turn.time < offsetsEndAt(turn.order) ? this.price : undefined;
+    if (!price) return 'held';
+    const available = roundDownTo(this.uncovered(price).minus(this.workingQuantity), lot);
+    const minimum = minimumQuantity(instrument, price);
+    // What is not hedged now can join a later fill, but a tail of a position could never be closed.
+    const fitted = name === 'hedge' ? lesserOf(wanted, available) : fitChild(wanted, available, minimum, wanted);
+    if (!fitted || fitted.lt(minimum)) return 'tooSmall';
+    if (!maySend(turn, name)) return 'held';
+    sendChild(turn, name, price, fitted, 'gtc');
+    return 'sent';
+  }
+
+  private uncovered(price: Decimal): Decimal {
+    const { turn, instrument, totals } = this;
+    const { open, hedge } = turn.order.filled;
+    if (this.name !== 'hedge') {
+      return new Decimal((this.name === 'close' ? open : hedge)?.filledQuantity ?? 0).minus(totals.filledQuantity);
+    }
+    return contractsFor(instrument, unitsOf(turn.instrument(), open).minus(unitsOf(instrument, totals)), price);
+  }
+}

@@ -1,0 +1,37 @@
+import { hashText, type Problem } from '@tranche/contracts';
+import type { OrderCommand } from './commands';
+import type { Order } from './order';
+
+const DIGEST_LENGTH = 14;
+const ACCEPTED_KEPT = 16;
+const REFUSED_KEPT = 4;
+
+const digits = (text: string): string =>
+  hashText(text)
+    .toString(36)
+    .padStart(DIGEST_LENGTH / 2, '0');
+
+/** A 64-bit digest: request ids are long, and those that an order remembers are journalled with each step. */
+export function keyOf(command: OrderCommand): string {
+  const name = command.requestId ?? JSON.stringify(command);
+  return digits(command.type + name) + digits(`${name.length}${name}${command.type}`);
+}
+
+export function wasAccepted(order: Readonly<Order>, key: string): boolean {
+  return order.accepted?.includes(key) ?? false;
+}
+
+export function rememberAccepted(order: Order, key: string): void {
+  order.accepted = order.accepted
+    ? `${order.accepted.slice(1 - (ACCEPTED_KEPT - 1) * (DIGEST_LENGTH + 1))} ${key}`
+    : key;
+}
+
+export function problemOf(order: Readonly<Order>, key: string): Problem | undefined {
+  return order.refused?.find(([refusedKey]) => refusedKey === key)?.[1];
+}
+
+/** Only a refusal that came later than its request needs this: any other would be worked out again. */
+export function rememberRefused(order: Order, key: string, problem: Problem): void {
+  order.refused = [...(order.refused ?? []).slice(1 - REFUSED_KEPT), [key, problem]];
+}

@@ -1,0 +1,28 @@
+import { createActor, fromTransition, type AnyActorScope, type SnapshotFrom } from 'xstate';
+import { orderMachine, type ChartEvent, type ChartInput } from './chart';
+import { ORDER_STATES, type Order, type OrderStateName } from './order';
+import type { Turn } from './turn';
+
+// A stored order is a state's name and a context, so one running XState actor and one snapshot for each state serve all
+// orders. An actor for each would cost kilobytes an order, and would swallow what a step throws.
+
+function runningScope(): AnyActorScope {
+  const host = createActor(fromTransition((_: AnyActorScope | undefined, __, scope) => scope, undefined));
+  host.start().send({ type: 'scope' });
+  return host.getSnapshot().context!;
+}
+
+const scope = runningScope();
+const snapshots = Object.fromEntries(
+  ORDER_STATES.map((value) => [value, orderMachine.resolveState({ value, context: {} as Order })]),
+) as Record<OrderStateName, SnapshotFrom<typeof orderMachine>>;
+
+export function runChart(turn: Turn, input: ChartInput): void {
+  const event: ChartEvent = { turn, ...input };
+  turn.state = orderMachine.transition({ ...snapshots[turn.state], context: turn.order }, event, scope).value;
+}
+
+/** XState ignores an event that a state does not list. A command must be refused instead. */
+export function chartTakes(state: OrderStateName, type: ChartInput['type']): boolean {
+  return orderMachine.states[state]!.transitions.has(type);
+}

@@ -1,0 +1,62 @@
+import {
+  MILLISECOND,
+  type AlertEvent,
+  type ChildEvent,
+  type Instrument,
+  type Micros,
+  type Trigger,
+} from '@tranche/contracts';
+import type { Step } from '@tranche/runtime';
+import { instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
+import { instrumentIn, type OrderWorld } from './world';
+
+export type OrderStep = Step<OrderState, never, ChildEvent | AlertEvent>;
+
+/** One step of one order: its working copy, and where the effects go. */
+export class Turn {
+  readonly time: Micros;
+  readonly order: Order;
+  state: OrderStateName;
+  /** The portfolio must hear of this step. */
+  exposureChanged = false;
+  resumed = false;
+  /** The algorithm will send no more. */
+  gaveUp = false;
+
+  constructor(
+    readonly world: OrderWorld,
+    readonly step: OrderStep,
+    { value, context }: OrderState,
+  ) {
+    this.time = step.time;
+    this.order = { ...context };
+    this.state = value;
+  }
+
+  instrument(leg: LegName = 'open'): Instrument {
+    return instrumentIn(this.world.setup, instrumentRefOf(this.order, leg));
+  }
+
+  /** Each look at the order says afresh what it waits for. */
+  stopWaiting(): void {
+    this.order.wakeAt = this.order.triggers = this.order.waitingFor = undefined;
+  }
+
+  wakeAt(time: Micros): void {
+    const later = time > this.time ? Math.ceil(time) : this.time + MILLISECOND;
+    if (later < (this.order.wakeAt ?? Infinity)) this.order.wakeAt = later;
+  }
+
+  wakeOn(trigger: Trigger): void {
+    this.order.triggers = [...(this.order.triggers ?? []), trigger];
+  }
+
+  waitFor(what: string): void {
+    this.order.waitingFor ??= what;
+  }
+
+  alert(code: string, message: string): void {
+    const { id, portfolio } = this.order.request;
+    this.step.emit({ type: 'alert', time: this.time, code, message, orderId: id, portfolio });
+  }
+}
