@@ -1,4 +1,4 @@
-import type { Setup } from '@tranche/contracts';
+import { InputError, type Setup } from '@tranche/contracts';
 import type { MarketData } from '@tranche/datafiles';
 import { Replay, schedule, type ReplayOptions, type ScenarioCommand } from '@tranche/engine';
 import { Stopped } from '@tranche/runtime';
@@ -22,15 +22,19 @@ export interface RunningReplay {
 /** Resolves when the cluster has the scenario's settings and its first books. */
 export async function startReplay({ connection, ports }: ClusterLink, input: ReplayInput): Promise<RunningReplay> {
   const { data, speed, call } = input;
+  const { eventCount, firstTime, firstBookTime, lastTime } = data;
+  if (firstTime === null || firstBookTime === null || lastTime === null) {
+    throw new InputError("the scenario's data holds no order book for its instruments, so there is nothing to replay");
+  }
   const setup = { ...input.setup, dataEndsAt: data.endsAt };
   const events = new EventPublisher(connection);
   let stopped = false;
   const replay = await patiently('load the scenario', () =>
     Replay.start(ports, {
       setup,
-      data,
+      data: { eventCount, firstTime, lastTime },
       tapes: data.tapes(),
-      commands: schedule(input.commands, data.firstBookTime),
+      commands: schedule(input.commands, firstBookTime),
       speed,
       call,
       isStopped: () => stopped,
