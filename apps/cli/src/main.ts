@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addDataCommands } from './commands/data';
 import { addRunCommands } from './commands/run';
 
 const EXIT_BAD_INPUT = 2;
@@ -12,6 +13,7 @@ const program = new Command('tranche')
 
 // Each file under commands/ declares flags only, and imports its action when it runs, so that start-up stays quick.
 addRunCommands(program);
+addDataCommands(program);
 
 try {
   await program.parseAsync();

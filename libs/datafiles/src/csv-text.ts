@@ -1,0 +1,78 @@
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { parse, type Info } from 'csv-parse/sync';
+import { InputError, messageOf } from '@tranche/contracts';
+
+export const DELIMITERS = [',', ';', '\t', '|'] as const;
+
+export interface CsvRow {
+  /** The line that the row ends on, counted from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** Fixed-width exports pad with spaces or NUL. */
+export const cleanCell = (cell: string): string => cell.replaceAll('\0', '').trim();
+
+export const isGzip = (path: string): boolean => /\.gz$/i.test(path);
+
+function openBytes(path: string): Readable {
+  const file = createReadStream(path);
+  // A failure reaches whoever reads the last stream.
+  return isGzip(path) ? pipeline(file, createGunzip(), () => undefined) : file;
+}
+
+/** The text of a file, or of its whole lines within about `maxBytes`. */
+export async function readText(path: string, maxBytes: number): Promise<{ text: string; whole: boolean }> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let text = '';
+  let bytes = 0;
+  try {
+    for await (const part of openBytes(path) as AsyncIterable<Buffer>) {
+      text += decoder.decode(part, { stream: true });
+      bytes += part.length;
+      if (bytes > maxBytes)
+        return { text: text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1), whole: false };
+    }
+    return { text: text + decoder.decode(), whole: true };
+  } catch (error) {
+    const problem =
+      error instanceof TypeError ? 'is not UTF-8 text; save it as UTF-8' : `cannot be read: ${messageOf(error)}`;
+    throw new InputError(`${path} ${problem}`);
+  }
+}
+
+/** The rows that hold anything. A quote that is never closed ends them, or throws where `strict`. */
+export function parseRows(text: string, delimiter: string, { limit = -1, strict = false } = {}): CsvRow[] {
+  const records = parse(text, {
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    info: true,
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_records_with_empty_values: true,
+    skip_records_with_error: !strict,
+    to: limit,
+  }) as unknown as { record: string[]; info: Info }[];
+  return records.map(({ record, info }) => ({ line: info.lines, cells: record.map(cleanCell) }));
+}
+
+/** Finds a row again by its index among the non-empty lines after the first `skipLines`, as DuckDB counts rows. */
+export async function findRow(path: string, delimiter: string, skipLines: number, index: number): Promise<CsvRow> {
+  const input = openBytes(path);
+  let line = 0;
+  let left = index;
+  let inQuotes = false;
+  try {
+    for await (const text of createInterface({ input, crlfDelay: Infinity })) {
+      if (++line <= skipLines || text === '') continue;
+      if (!inQuotes && left-- === 0) return { line, cells: parseRows(text, delimiter)[0]?.cells ?? [text] };
+      if (text.split('"').length % 2 === 0) inQuotes = !inQuotes;
+    }
+    return { line, cells: [] };
+  } finally {
+    input.destroy();
+  }
+}

@@ -1,0 +1,26 @@
+import { statSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { InputError } from '@tranche/contracts';
+
+function kindOf(path: string): 'file' | 'folder' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file at a path, or the files that it matches as a glob, in order of name. */
+export async function findFiles(pattern: string): Promise<string[]> {
+  const path = resolve(pattern);
+  const kind = kindOf(path);
+  if (kind === 'file') return [path];
+  if (kind === 'folder') throw new InputError(`${path} is a folder; name its files, as in ${path}${sep}*.csv`);
+  // A folder that exists is taken as written, even if it is called "data (copy)".
+  let cwd = dirname(path);
+  while (!kindOf(cwd) && cwd !== dirname(cwd)) cwd = dirname(cwd);
+  const { glob } = await import('tinyglobby');
+  const files = await glob(relative(cwd, path).replaceAll(sep, '/'), { cwd, absolute: true, expandDirectories: false });
+  if (files.length === 0) throw new InputError(`${path}: no such file; check the path`);
+  return files.sort();
+}

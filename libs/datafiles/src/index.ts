@@ -1,0 +1,15 @@
+export { dataFilesOf, type DataFile } from './data-file';
+export { sqlText, withConnection } from './database';
+export type { ReadOptions } from './decoder';
+export { openMarketData, type MarketData } from './market-data';
+export { parseDocument } from './parse-document';
+export { formatProfileTable } from './profile-table';
+export { levelColumns, relationOf } from './relation';
+export { scanRows, type Batch, type Labels, type RowReader, type Skipped } from './scan-rows';
+export { loadScenario, type Scenario, type ScenarioCommand } from './scenario';
+export { dateSchema, sourceSchema, type Source } from './source';
+export { readUserTable, type UserRow } from './user-table';
+export { validate } from './validate';
+export { buildProfile } from './build-profile';
+export { syntheticMarket, type SyntheticMarket, type SyntheticOptions } from './synthetic';
+export { writeSyntheticFiles, type DataFormat } from './write-synthetic';

@@ -1,0 +1,113 @@
+import { InputError, type Instrument, type Micros, type Tape } from '@tranche/contracts';
+import { dataFilesOf, type DataFile } from './data-file';
+import type { Origin, ReadOptions } from './decoder';
+import { EventReader } from './event-reader';
+import { EventWriter } from './event-writer';
+import { InstrumentMatcher } from './instrument-matcher';
+import { mergeRuns, type Run } from './merge-runs';
+import { addSkipped, scanRows, type Skipped } from './scan-rows';
+import type { Source } from './source';
+import { Spool } from './spool';
+
+export interface MarketData {
+  readonly eventCount: number;
+  /** Each is null where there is no such event. */
+  readonly firstTime: Micros | null;
+  readonly firstBookTime: Micros | null;
+  readonly lastTime: Micros | null;
+  /** The time of each instrument's last event, by its index. */
+  readonly endsAt: readonly (Micros | null)[];
+  /** How many rows were left out, by reason. */
+  readonly skipped: Readonly<Skipped>;
+  /** All events by time; at equal times trades come first, then source, file and row order. Each call starts anew. */
+  tapes(): AsyncIterable<Tape>;
+  close(): Promise<void>;
+}
+
+const earliest = (runs: readonly Run[]): Micros | null =>
+  runs.reduce<Micros | null>((time, run) => Math.min(time ?? Infinity, run.firstTime), null);
+
+class SpooledData implements MarketData {
+  eventCount = 0;
+  readonly endsAt: (Micros | null)[];
+  readonly skipped: Skipped = {};
+  private readonly runs: Record<'trades' | 'books', Run[]> = { trades: [], books: [] };
+
+  constructor(
+    private readonly instruments: readonly Instrument[],
+    private readonly spools: Readonly<Record<'trades' | 'books', Spool>>,
+  ) {
+    this.endsAt = instruments.map(() => null);
+  }
+
+  get firstTime(): Micros | null {
+    return earliest([...this.runs.trades, ...this.runs.books]);
+  }
+
+  get firstBookTime(): Micros | null {
+    return earliest(this.runs.books);
+  }
+
+  get lastTime(): Micros | null {
+    return this.endsAt.reduce((last, time) => ((time ?? 0) > (last ?? 0) ? time : last), null);
+  }
+
+  tapes(): AsyncIterable<Tape> {
+    return mergeRuns([...this.runs.trades, ...this.runs.books]);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.spools.trades.close(), this.spools.books.close()]);
+  }
+
+  async add(file: DataFile, matcher: InstrumentMatcher, options: ReadOptions): Promise<void> {
+    const { instruments, spools } = this;
+    const starts = { trades: spools.trades.length, books: spools.books.length };
+    const timezone = matcher.timezoneOf(file);
+    const start = (): EventReader =>
+      new EventReader({
+        ...options,
+        file,
+        instruments,
+        trades: new EventWriter(spools.trades, starts.trades, instruments.length),
+        books: new EventWriter(spools.books, starts.books, instruments.length),
+        indexOf: (labels) => matcher.indexOf(file, labels, timezone),
+      });
+    const { reader, skipped } = await scanRows<Origin, EventReader>(file, { timezone, ordered: true }, start);
+    await reader.finish();
+    for (const [reason, count] of [skipped, reader.skipped].flatMap((it) => Object.entries(it)))
+      addSkipped(this.skipped, reason, count);
+    for (const kind of ['trades', 'books'] as const) {
+      const writer = reader.options[kind];
+      if (writer.count > 0) this.runs[kind].push(writer.run);
+      this.eventCount += writer.count;
+      writer.endsAt.forEach((time, index) => {
+        if (time > (this.endsAt[index] ?? 0)) this.endsAt[index] = time;
+      });
+    }
+  }
+}
+
+/** Reads and checks every row of the sources, so that bad input is reported before the first tape. */
+export async function openMarketData(
+  sources: readonly Source[],
+  instruments: readonly Instrument[],
+  options: ReadOptions = {},
+): Promise<MarketData> {
+  const data = new SpooledData(instruments, { trades: await Spool.create(), books: await Spool.create() });
+  try {
+    for (const source of sources) {
+      const matcher = new InstrumentMatcher(instruments);
+      for await (const file of dataFilesOf(source)) await data.add(file, matcher, options);
+      matcher.assertMatched(source.path);
+    }
+    if (sources.length > 0 && data.eventCount === 0) {
+      const reasons = Object.entries(data.skipped).map(([reason, count]) => `; left out ${count} ${reason}`);
+      throw new InputError(`no book or trade in ${sources.map(({ path }) => path).join(', ')}${reasons.join('')}`);
+    }
+    return data;
+  } catch (error) {
+    await data.close();
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+import { InputError } from '@tranche/contracts';
+
+export type DecimalMark = '.' | ',';
+
+/** Spellings of an empty cell. */
+export const EMPTY_CELLS = ['', 'NA', 'N/A', '#N/A', 'null', 'NULL', 'None', '\\N'];
+
+const GROUP_MARKS = { '.': "[,' \u00a0\u202f’]", ',': "[.' \u00a0\u202f’]" };
+
+/** A number with its thousands grouped. The same source serves JavaScript and SQL. */
+export function groupedPattern(mark: DecimalMark): { whole: string; separator: string } {
+  const separator = GROUP_MARKS[mark];
+  return { whole: `[+-]?[1-9]\\d{0,2}(${separator}\\d{3})+([${mark}]\\d*)?`, separator };
+}
+
+/** The number in a cell, or NaN. */
+export function readNumber(cell: string, mark: DecimalMark): number {
+  const { whole, separator } = groupedPattern(mark);
+  const digits = new RegExp(`^${whole}$`).test(cell) ? cell.replace(new RegExp(separator, 'g'), '') : cell;
+  return new RegExp(`^[+-]?(\\d+[${mark}]?\\d*|[${mark}]\\d+)(e[+-]?\\d+)?$`, 'i').test(digits)
+    ? Number(digits.replace(',', '.'))
+    : NaN;
+}
+
+/** The decimal mark that some cells prove. `1,234` alone proves none, and is refused. */
+export function findDecimalMark(path: string, cells: readonly string[]): DecimalMark {
+  const withComma = cells.filter((cell) => cell.includes(',') && !/,.*,.*,/.test(cell));
+  if (withComma.length === 0) return '.';
+  const proofs = (mark: DecimalMark, other: DecimalMark): number =>
+    cells.filter((cell) => !isNaN(readNumber(cell, mark)) && isNaN(readNumber(cell, other))).length;
+  const lead = proofs(',', '.') - proofs('.', ',');
+  const doubtful = withComma.find((cell) => !isNaN(readNumber(cell, ',')));
+  if (lead === 0 && doubtful)
+    throw new InputError(
+      `${path}: the comma in "${doubtful}" may mark decimals or thousands; set "decimal" to "," or "."`,
+    );
+  return lead > 0 ? ',' : '.';
+}

@@ -1,0 +1,168 @@
+import type { DuckDBConnection, DuckDBDataChunk } from '@duckdb/node-api';
+import { InputError, messageOf } from '@tranche/contracts';
+import { BrokenCell, explainBrokenRow } from './broken-row';
+import type { DataFile } from './data-file';
+import { withConnection } from './database';
+import { NO_RECORD, RAGGED, relationOf, type Care } from './relation';
+import { Vectors } from './vectors';
+
+/** What a row says of its origin. Each is undefined where the file has no such column, or the cell is empty. */
+export interface Labels {
+  readonly venue: string | undefined;
+  readonly symbol: string | undefined;
+  readonly exchange: string | undefined;
+}
+
+export interface Batch<Group> {
+  readonly times: Float64Array;
+  /** Undefined for a row that is left out. */
+  readonly groups: readonly (Group | undefined)[];
+  /** The reader's `columns`, by their index. */
+  readonly vectors: Vectors;
+}
+
+export interface RowReader<Group extends object> {
+  /** SQL expressions over the file's relation, each a DOUBLE or a DOUBLE[]. */
+  readonly columns: readonly string[];
+  /** What rows with these labels belong to, or the reason to leave them out. Answers are remembered. */
+  groupOf(labels: Labels): Group | string;
+  take(batch: Batch<Group>): void | Promise<void>;
+}
+
+export type Skipped = Record<string, number>;
+
+export function addSkipped(total: Skipped, reason: string, count = 1): void {
+  total[reason] = (total[reason] ?? 0) + count;
+}
+
+export interface ScanOptions {
+  readonly timezone: string;
+  /** Give rows in time order, and in file order at equal times. */
+  readonly ordered: boolean;
+}
+
+const EARLIEST = Date.UTC(1971, 0) * 1000;
+const LATEST = Date.UTC(2200, 0) * 1000;
+const MAX_REMEMBERED_LABELS = 200_000;
+
+/** The columns that follow the reader's. */
+const Own = { time: 0, key: 1, venue: 2, symbol: 3, exchange: 4, skip: 5, row: 6 } as const;
+
+class OutOfOrder extends Error {}
+class Unreadable extends Error {}
+
+/** One pass over a file. Text crosses into JavaScript only the first time that its hash is seen. */
+class Pass<Group extends object> {
+  readonly skipped: Skipped = {};
+  private readonly known = new Map<number, Group | string>();
+  private lastTime = -Infinity;
+
+  constructor(
+    private readonly file: DataFile,
+    private readonly reader: RowReader<Group>,
+    private readonly order: 'any' | 'check' | 'sort',
+  ) {}
+
+  async run(connection: DuckDBConnection, care: Care): Promise<void> {
+    const bindings = (await import('@duckdb/node-bindings')).default;
+    const own = this.reader.columns.length;
+    const key = '(hash(venue, symbol, exchange, skip) >> 11)::DOUBLE';
+    const columns = [...this.reader.columns, 'time', key, 'venue', 'symbol', 'exchange', 'skip'];
+    if (this.order === 'sort') columns.push('(row_number() OVER () - 1)::DOUBLE');
+    const sort = this.order === 'sort' ? `ORDER BY ${own + Own.time + 1} NULLS FIRST, ${own + Own.row + 1}` : '';
+    const unreadable = (error: unknown): never => {
+      throw new Unreadable(messageOf(error));
+    };
+    const sql = `SELECT ${columns.join()} FROM ${relationOf(this.file, care)} ${sort}`;
+    const result = await connection.stream(sql).catch(unreadable);
+    let next = result.fetchChunk();
+    for (let rowsBefore = 0; ;) {
+      const chunk = await next.catch(unreadable);
+      if (!chunk || chunk.rowCount === 0) return;
+      next = result.fetchChunk();
+      const vectors = new Vectors(bindings, chunk);
+      try {
+        await this.reader.take(this.batchOf(chunk, vectors));
+      } catch (error) {
+        await next.catch(() => undefined);
+        if (!(error instanceof BrokenCell)) throw error;
+        const index = this.order === 'sort' ? vectors.numbers(own + Own.row)[error.row]! : rowsBefore + error.row;
+        throw await explainBrokenRow(this.file, index, error);
+      }
+      rowsBefore += chunk.rowCount;
+    }
+  }
+
+  private batchOf(chunk: DuckDBDataChunk, vectors: Vectors): Batch<Group> {
+    const own = this.reader.columns.length;
+    const times = vectors.numbers(own + Own.time);
+    const keys = vectors.numbers(own + Own.key);
+    const groups = new Array<Group | undefined>(times.length);
+    let { lastTime } = this;
+    let group: Group | string = NO_RECORD;
+    for (let row = 0; row < times.length; row++) {
+      if (row === 0 || keys[row] !== keys[row - 1])
+        group = this.known.get(keys[row]!) ?? this.learn(chunk, row, keys[row]!);
+      if (typeof group === 'string') {
+        if (group !== NO_RECORD) addSkipped(this.skipped, group);
+        continue;
+      }
+      const time = times[row]!;
+      if (!(time >= EARLIEST && time < LATEST))
+        throw new BrokenCell(
+          'time',
+          'is not a time from 1971 to 2199; write it like the first rows, or as 2026-03-02T14:30:00Z',
+        ).at(row);
+      if (time < lastTime && this.order === 'check') throw new OutOfOrder();
+      lastTime = time;
+      groups[row] = group;
+    }
+    this.lastTime = lastTime;
+    return { times, groups, vectors };
+  }
+
+  private learn(chunk: DuckDBDataChunk, row: number, key: number): Group | string {
+    const text = (column: number): string | undefined =>
+      (chunk.getColumnVector(this.reader.columns.length + column).getItem(row) as string | null) || undefined;
+    const skip = text(Own.skip);
+    if (skip === RAGGED) throw new BrokenCell(undefined, 'complete or remove the row').at(row);
+    const labels = { venue: text(Own.venue), symbol: text(Own.symbol), exchange: text(Own.exchange) };
+    for (const field of ['symbol', 'venue'] as const)
+      if (!skip && this.file.columns[field] && !labels[field] && !this.file.source[field])
+        throw new BrokenCell(field, `names no ${field}; fill it in or remove the row`).at(row);
+    const group = skip ?? this.reader.groupOf(labels);
+    if (this.known.size >= MAX_REMEMBERED_LABELS) this.known.clear();
+    this.known.set(key, group);
+    return group;
+  }
+}
+
+/**
+ * Streams a file's rows to a reader. A tidy, sorted file is read once, at full speed. Any other is begun again with
+ * more care or with a sort, so `start` must give a reader that has forgotten any earlier attempt.
+ */
+export async function scanRows<Group extends object, Reader extends RowReader<Group>>(
+  file: DataFile,
+  { timezone, ordered }: ScanOptions,
+  start: () => Reader & RowReader<Group>,
+): Promise<{ reader: Reader; skipped: Skipped }> {
+  // Daily TAQ files end in a trailer, which would fail a quick pass only at its very end.
+  let care: Care = file.layout.nanosecondClock && file.table.csv?.delimiter === '|' ? 'careful' : 'quick';
+  let order: 'any' | 'check' | 'sort' = ordered ? 'check' : 'any';
+  for (;;) {
+    const reader = start();
+    const pass = new Pass<Group>(file, reader, order);
+    try {
+      await withConnection(timezone, (connection) => pass.run(connection, care));
+      return { reader, skipped: pass.skipped };
+    } catch (error) {
+      if (error instanceof OutOfOrder) order = 'sort';
+      else if (!(error instanceof Unreadable)) throw error;
+      else if (care === 'quick' && file.table.csv) care = 'careful';
+      else
+        throw new InputError(
+          `${file.table.path} cannot be read: ${error.message.split(/\n\s*\n|Possible/)[0]?.slice(0, 500)}`,
+        );
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import * as z from 'zod';
+import {
+  fromIso,
+  InputError,
+  instrumentKey,
+  instrumentName,
+  labelSchema,
+  settingsSchema,
+  timeSchema,
+  type InstrumentRef,
+  type Micros,
+  type Setup,
+} from '@tranche/contracts';
+import { parseDocument } from './parse-document';
+import { loadProfiles } from './scenario-profiles';
+import { sourceSchema, type Source } from './source';
+import { validate } from './validate';
+
+const COMMAND_NAMES = ['submit', 'pause', 'resume', 'terminate', 'amend', 'kill', 'lift', 'limits'] as const;
+
+export interface ScenarioCommand {
+  /** Default: the time of the first book. */
+  readonly at?: Micros;
+  readonly name: (typeof COMMAND_NAMES)[number];
+  /** As written. Whoever runs the command checks it, since a refusal is a result. */
+  readonly body: unknown;
+}
+
+export interface Scenario {
+  readonly setup: Setup;
+  /** With absolute paths. */
+  readonly data: readonly Source[];
+  /** In the order written. */
+  readonly commands: readonly ScenarioCommand[];
+  /** Absolute paths of the modules that hold the user's own algorithms. */
+  readonly algorithms: readonly string[];
+}
+
+const commandSchema = z
+  .looseObject({ at: timeSchema.optional() })
+  .transform(({ at, ...rest }, context): ScenarioCommand => {
+    const keys = Object.keys(rest);
+    const name = COMMAND_NAMES.find((known) => known === keys[0]);
+    if (name && keys.length === 1) return { ...(at === undefined ? {} : { at: fromIso(at) }), name, body: rest[name] };
+    const message = `needs exactly one of ${COMMAND_NAMES.join(', ')}, but has ${keys.join(', ') || 'none'}`;
+    context.addIssue({ code: 'custom', message });
+    return z.NEVER;
+  });
+
+const scenarioSchema = settingsSchema.extend({
+  $schema: z.string().optional(),
+  data: z.array(sourceSchema).default([]),
+  profiles: z.array(sourceSchema.extend({ venue: labelSchema, symbol: labelSchema })).default([]),
+  commands: z.array(commandSchema).default([]),
+  algorithms: z.array(z.string().min(1)).default([]),
+});
+
+/** Reads a scenario file, and the volume profiles that it names. Its market data is left for `openMarketData`. */
+export async function loadScenario(path: string): Promise<Scenario> {
+  const written = validate(scenarioSchema, await parseDocument(path), `${path}: `);
+  const { $schema, data: sources, profiles: profileSources, commands, algorithms: modules, ...settings } = written;
+  const beside = (relative: string): string => resolve(dirname(path), relative);
+  const locate = <Located extends Source>(source: Located): Located => ({ ...source, path: beside(source.path) });
+
+  const listed = new Set(settings.instruments.map(instrumentKey));
+  const references: Record<string, readonly InstrumentRef[]> = {
+    profiles: profileSources,
+    positions: settings.positions,
+  };
+  for (const [key, list] of Object.entries(references))
+    list.forEach((reference, index) => {
+      if (!listed.has(instrumentKey(reference)))
+        throw new InputError(
+          `${path}: ${key}[${index}]: ${instrumentName(reference)} is not among the instruments; add it there`,
+        );
+    });
+  const algorithms = modules.map(beside);
+  const missing = algorithms.findIndex((module) => !existsSync(module));
+  if (missing >= 0) throw new InputError(`${path}: algorithms[${missing}]: there is no file ${algorithms[missing]}`);
+
+  const data = sources.map(locate);
+  const commandTimes = commands.flatMap(({ at }) => at ?? []);
+  const profiles = await loadProfiles(profileSources.map(locate), settings.instruments, data, commandTimes);
+  return { setup: { ...settings, profiles }, data, commands, algorithms };
+}
