@@ -18,7 +18,7 @@ const { outputFiles } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['@duckdb/node-api', 'pino'],
+  external: ['@duckdb/node-api', '@duckdb/node-bindings', 'pino'],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
