@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addBacktestCommands } from './commands/backtest';
 import { addDataCommands } from './commands/data';
 import { addRunCommands } from './commands/run';
 
@@ -12,6 +13,7 @@ const program = new Command('tranche')
   .exitOverride();
 
 // Each file under commands/ declares flags only, and imports its action when it runs, so that start-up stays quick.
+addBacktestCommands(program);
 addRunCommands(program);
 addDataCommands(program);
 

@@ -1,0 +1,63 @@
+import { runBacktest, schedule, type BacktestOptions } from '@tranche/engine';
+import {
+  BACKTEST_FILES,
+  HistorySpool,
+  OutputFolder,
+  skippedNotes,
+  summaryOf,
+  summaryText,
+  terminalJson,
+  terminalText,
+  type BacktestRun,
+  type BacktestSummary,
+  type RecordedBacktest,
+} from '@tranche/reports';
+import { withScenario, type OpenScenario } from './open-scenario';
+import { withProgress } from './progress';
+
+export interface BacktestFlags {
+  readonly out?: string;
+  readonly json?: boolean;
+}
+
+type Observers = Pick<BacktestOptions, 'onMarket' | 'onOrderStep'>;
+
+export async function backtest(path: string, { out, json }: BacktestFlags): Promise<void> {
+  const folder = out === undefined ? undefined : await OutputFolder.claim(out, BACKTEST_FILES);
+  await withScenario(path, async (scenario) => {
+    const summary = folder ? await runInto(folder, scenario) : summaryOf(await run(scenario, {}));
+    console.log(json ? terminalJson(summary) : summaryText(summary));
+    for (const note of skippedNotes(scenario)) console.error(terminalText(note));
+    if (folder) console.error(`\nThe results are in ${terminalText(folder.path)}; open report.html there.`);
+  });
+}
+
+async function run(scenario: OpenScenario, { onMarket, onOrderStep }: Observers): Promise<BacktestRun> {
+  const { setup, algorithms, data } = scenario;
+  const result = await withProgress('Backtest', data.eventCount, (reached) =>
+    runBacktest({
+      setup,
+      algorithms,
+      tapes: data.tapes(),
+      commands: schedule(scenario.commands, data.firstBookTime),
+      onOrderStep,
+      onMarket(cut) {
+        reached(cut.from);
+        onMarket?.(cut);
+      },
+    }),
+  );
+  return { ...scenario, result };
+}
+
+async function runInto(folder: OutputFolder<RecordedBacktest>, scenario: OpenScenario): Promise<BacktestSummary> {
+  const history = new HistorySpool();
+  try {
+    const finished = await run(scenario, { onOrderStep: (step) => history.add(step) });
+    const summary = summaryOf(finished);
+    await folder.write({ ...finished, summary, history });
+    return summary;
+  } finally {
+    history.close();
+  }
+}

@@ -1,0 +1,31 @@
+import { InputError, type Micros } from '@tranche/contracts';
+import { loadScenario, openMarketData, type MarketData } from '@tranche/datafiles';
+import type { Algorithms } from '@tranche/orders';
+import type { BacktestInput } from '@tranche/reports';
+import { loadAlgorithms } from './algorithm-modules';
+import { withProgress } from './progress';
+
+export interface OpenScenario extends BacktestInput {
+  readonly data: MarketData & { readonly firstBookTime: Micros };
+  readonly algorithms: Algorithms;
+}
+
+/** Lends a scenario whose files have all been read and checked. */
+export async function withScenario(path: string, use: (scenario: OpenScenario) => Promise<void>): Promise<void> {
+  const { setup, commands, ...files } = await loadScenario(path);
+  const algorithms = await loadAlgorithms(files.algorithms);
+  const data = await withProgress('Reading market data', undefined, () =>
+    openMarketData(files.data, setup.instruments),
+  );
+  try {
+    if (!hasBooks(data))
+      throw new InputError(`${path}: data: there is no order book to trade against; add a file of books or quotes`);
+    await use({ name: path, setup: { ...setup, dataEndsAt: data.endsAt }, commands, algorithms, data });
+  } finally {
+    await data.close();
+  }
+}
+
+function hasBooks(data: MarketData): data is OpenScenario['data'] {
+  return data.firstBookTime !== null;
+}

@@ -1,0 +1,45 @@
+import { toIso } from '@tranche/contracts';
+import { csvFile } from '../csv';
+import type { OutputFile } from '../output-folder';
+import type { HistorySpool } from './history-spool';
+import type { BacktestRun } from './run';
+import type { BacktestSummary } from './summary';
+
+export interface RecordedBacktest extends BacktestRun {
+  readonly summary: BacktestSummary;
+  readonly history: HistorySpool;
+}
+
+export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
+  {
+    name: 'orders.json',
+    mark: /^\[\]|"submittedAt"/,
+    content: ({ result }) => `${JSON.stringify(result.orders, null, 2)}\n`,
+  },
+  csvFile(
+    'children.csv',
+    'id,parentId,sentAt,closedAt,venue,symbol,side,type,price,quantity,filledQuantity,status',
+    ({ result }) =>
+      result.children.map(({ child, closedAt, filledQuantity, status }) => ({
+        ...child,
+        sentAt: toIso(child.sentAt),
+        closedAt: closedAt === undefined ? undefined : toIso(closedAt),
+        filledQuantity,
+        status,
+      })),
+  ),
+  csvFile('fills.csv', 'time,childId,parentId,venue,symbol,side,price,quantity,fee,liquidity', ({ result }) =>
+    result.fills.map((fill) => ({ ...fill, time: toIso(fill.time) })),
+  ),
+  csvFile(
+    'positions.csv',
+    'portfolio,venue,symbol,quantity,averagePrice,markPrice,realizedPnl,unrealizedPnl,fees,netPnl',
+    ({ summary }) => summary.positions,
+  ),
+  {
+    name: 'replies.jsonl',
+    mark: /^\{"ok":/,
+    content: ({ result }) => result.replies.map((reply) => `${JSON.stringify(reply)}\n`).join(''),
+  },
+  { name: 'history.jsonl', mark: /^\{"version":\d+,"orderId":/, content: ({ history }) => history.read() },
+];

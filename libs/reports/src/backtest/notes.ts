@@ -1,0 +1,63 @@
+import { fromIso, instrumentKey, instrumentName, toIso, type InstrumentRef } from '@tranche/contracts';
+import type { OrderView } from '@tranche/orders';
+import { groupBy } from '../group-by';
+import { counted } from '../page/figures';
+import type { BacktestInput, BacktestRun } from './run';
+
+const NAMES_LISTED = 5;
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - NAMES_LISTED;
+  return more > 0 ? `${names.slice(0, NAMES_LISTED).join(', ')} and ${more} more` : names.join(', ');
+}
+
+/** The order's own instrument, and an arbitrage's future. */
+export function instrumentsOf(order: OrderView): InstrumentRef[] {
+  return order.algo.type === 'arbitrage' ? [order, order.algo.future as InstrumentRef] : [order];
+}
+
+/** What a reader must know before trusting the figures. */
+export function notesOf(run: BacktestRun): string[] {
+  const { orders, fills } = run.result;
+  return [...dataEndNotes(run, orders), ...feeNotes(run, fills), ...rejectNotes(run)];
+}
+
+export function dataEndNotes({ setup }: BacktestInput, orders: readonly OrderView[]): string[] {
+  const uses = orders.flatMap((order) => instrumentsOf(order).map((ref) => ({ order, key: instrumentKey(ref) })));
+  const byInstrument = groupBy(uses, ({ key }) => key);
+  return setup.instruments.flatMap((instrument, index) => {
+    const endsAt = setup.dataEndsAt?.[index] ?? null;
+    const late = (byInstrument.get(instrumentKey(instrument)) ?? [])
+      .filter(({ order }) => fromIso(order.endedAt ?? order.endTime) > (endsAt ?? 0))
+      .map(({ order }) => order.id);
+    if (late.length === 0) return [];
+    const [name, ids] = [instrumentName(instrument), listed([...new Set(late)])];
+    return endsAt === null
+      ? `There is no data for ${name}, so ${ids} could not trade.`
+      : `The data ran out for ${name} at ${toIso(endsAt)}, before the end of ${ids}; nothing traded after that.`;
+  });
+}
+
+export function feeNotes({ setup }: BacktestInput, trades: readonly InstrumentRef[]): string[] {
+  const keys = new Set(trades.map(instrumentKey));
+  const traded = setup.instruments.filter((instrument) => keys.has(instrumentKey(instrument)));
+  const free = traded.filter(
+    ({ makerFeeBps = setup.simulator.makerFeeBps, takerFeeBps = setup.simulator.takerFeeBps }) =>
+      Number(makerFeeBps) === 0 && Number(takerFeeBps) === 0,
+  );
+  if (free.length === 0) return [];
+  const where = free.length === traded.length ? '' : ` for ${listed(free.map(instrumentName))}`;
+  return [`This run had no fees${where}: set makerFeeBps and takerFeeBps on an instrument or under simulator.`];
+}
+
+export function skippedNotes({ data }: BacktestInput): string[] {
+  return Object.entries(data.skipped).map(([reason, count]) => `Skipped ${counted(count, 'row')}: ${reason}.`);
+}
+
+function rejectNotes({ result }: BacktestRun): string[] {
+  const rejected = result.children.filter(({ status }) => status === 'rejected');
+  return [...groupBy(rejected, ({ child }) => child.parentId)].map(
+    ([id, events]) =>
+      `The venue rejected ${counted(events.length, 'child', 'children')} of ${id}; the last: ${events.at(-1)!.reason}.`,
+  );
+}

@@ -1,0 +1,12 @@
+export { BACKTEST_FILES, type RecordedBacktest } from './backtest/files';
+export { HistorySpool } from './backtest/history-spool';
+export { skippedNotes } from './backtest/notes';
+export type { BacktestInput, BacktestRun } from './backtest/run';
+export { summaryOf, type BacktestSummary } from './backtest/summary';
+export { summaryText } from './backtest/text';
+export { csvCell, csvFile, csvTable } from './csv';
+export { OutputFolder, type OutputFile } from './output-folder';
+export { counted, figureText } from './page/figures';
+export type * from './page/model';
+export { tableOf, type ColumnOf } from './page/table-of';
+export { terminalJson, terminalReport, terminalText } from './terminal';
