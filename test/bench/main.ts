@@ -7,6 +7,7 @@ import type { Benchmark, Measurement } from './measurement';
 
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   commands: async () => (await import('./commands')).benchCommands,
+  failover: async () => (await import('./failover')).benchFailover,
   layouts: async () => (await import('./layouts')).benchLayouts,
 };
 
