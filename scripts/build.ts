@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, type OutputFile } from 'esbuild';
+import { LIBRARY_ENTRIES } from './library-entries';
 
 const CHUNKS = join('dist', 'chunks');
 
 const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
 
 const { outputFiles } = await build({
-  entryPoints: { tranche: 'apps/cli/src/main.ts' },
+  entryPoints: { tranche: 'apps/cli/src/main.ts', ...LIBRARY_ENTRIES },
   outdir: 'dist',
   bundle: true,
   // Each command loads only the chunks that it uses, and the CLI and the libraries share one copy of each module.

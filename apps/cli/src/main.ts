@@ -3,7 +3,10 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addBacktestCommands } from './commands/backtest';
 import { addDataCommands } from './commands/data';
+import { addOrderCommands } from './commands/order';
+import { addRiskCommands } from './commands/risk';
 import { addRunCommands } from './commands/run';
+import { addSystemCommands } from './commands/system';
 
 const EXIT_BAD_INPUT = 2;
 
@@ -15,6 +18,9 @@ const program = new Command('tranche')
 // Each file under commands/ declares flags only, and imports its action when it runs, so that start-up stays quick.
 addBacktestCommands(program);
 addRunCommands(program);
+addOrderCommands(program);
+addRiskCommands(program);
+addSystemCommands(program);
 addDataCommands(program);
 
 try {

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { connect, credsAuthenticator, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
 import { InputError, messageOf } from '@tranche/contracts/wire';
+import { ConnectError } from './errors';
 
 export const DEFAULT_SERVER = 'nats://127.0.0.1:4222';
 
@@ -42,6 +43,6 @@ export async function connectToNats(settings: ConnectionSettings = {}): Promise<
       servers,
     });
   } catch (error) {
-    throw new InputError(`cannot connect to NATS at ${servers.join(', ')}: ${messageOf(error)}`);
+    throw new ConnectError(`cannot connect to NATS at ${servers.join(', ')}: ${messageOf(error)}`);
   }
 }

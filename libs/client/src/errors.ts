@@ -1,4 +1,8 @@
 import type { ErrorCode, Problem } from '@tranche/contracts';
+import { InputError } from '@tranche/contracts/wire';
+
+/** No server could be reached, or none took the login. */
+export class ConnectError extends InputError {}
 
 /** Nothing was done. */
 export class RefusedError extends Error {

@@ -25,12 +25,16 @@ function openBytes(path: string): Readable {
 }
 
 /** The text of a file, or of its whole lines within about `maxBytes`. */
-export async function readText(path: string, maxBytes: number): Promise<{ text: string; whole: boolean }> {
+export async function readText(
+  path: string,
+  maxBytes: number,
+  stream?: Readable,
+): Promise<{ text: string; whole: boolean }> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let text = '';
   let bytes = 0;
   try {
-    for await (const part of openBytes(path) as AsyncIterable<Buffer>) {
+    for await (const part of (stream ?? openBytes(path)) as AsyncIterable<Buffer>) {
       text += decoder.decode(part, { stream: true });
       bytes += part.length;
       if (bytes > maxBytes)

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { Decimal, InputError, messageOf } from '@tranche/contracts';
 import { readText } from './csv-text';
 
@@ -50,9 +51,9 @@ async function parseYaml(text: string): Promise<unknown> {
 }
 
 /** Reads JSON, or YAML unless the name ends in `.json`. A number that a double would change is kept as text. */
-export async function parseDocument(path: string): Promise<unknown> {
+export async function parseDocument(path: string, stream?: Readable): Promise<unknown> {
   const format = /\.json$/i.test(path) ? 'json' : 'yaml';
-  const { text, whole } = await readText(path, MAX_MEGABYTES[format] * 2 ** 20);
+  const { text, whole } = await readText(path, MAX_MEGABYTES[format] * 2 ** 20, stream);
   if (!whole)
     throw new InputError(`${path} is larger than ${MAX_MEGABYTES[format]} MB, the limit for ${format.toUpperCase()}`);
   try {

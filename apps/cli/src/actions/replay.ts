@@ -1,11 +1,9 @@
-import { connectToNats } from '@tranche/client';
-import { messageOf, requestSubject, type Reply } from '@tranche/contracts';
+import { connect, RefusedError } from '@tranche/client';
+import { messageOf, refusal, type Reply } from '@tranche/contracts';
 import { loadScenario, openMarketData } from '@tranche/datafiles';
 import { unavailable } from '@tranche/engine';
 import { joinCluster, startReplay } from '@tranche/node';
 import { createLog, runService } from './service';
-
-const COMMAND_TIMEOUT_MS = 5_000;
 
 export interface ReplayFlags {
   readonly servers?: string;
@@ -21,15 +19,19 @@ export function replay(path: string, { servers, speed = 1 }: ReplayFlags): Promi
     const link = await joinCluster({ servers }, log);
     service.onStop(() => link.connection.close());
     // Nodes never answer into their own inboxes, so commands go over a client's connection.
-    const client = await connectToNats({ servers });
+    const client = await connect({ servers });
     service.onStop(() => client.close());
     const call = (operation: string, body: unknown): Promise<Reply<object>> =>
-      client.request(requestSubject(operation), JSON.stringify(body), { timeout: COMMAND_TIMEOUT_MS }).then(
-        (message) => message.json<Reply<object>>(),
-        (error: unknown) => unavailable(messageOf(error)),
-      );
+      client
+        .call<Reply<object>>(operation, body)
+        .catch((error: unknown) =>
+          error instanceof RefusedError
+            ? refusal(error.code, error.message, error.field)
+            : unavailable(messageOf(error)),
+        );
     const running = await startReplay(link, { ...scenario, data, speed, call });
-    service.onStop(() => running.stop());
+    // Closing the client first cuts short a command that is still being retried.
+    service.onStop(() => Promise.all([running.stop(), client.close()]));
     console.log(`ready: replaying ${data.eventCount} events at ${speed}×`);
     await running.ended;
   });
