@@ -7,6 +7,7 @@ x-nats-environment: &nats-environment
   NATS_ROUTE_LISTEN: "'0.0.0.0:6222'"
   NATS_MONITOR: "'127.0.0.1:8222'"
   NATS_STORE: "'/data'"
+  NATS_STORAGE_LIMIT: 30GB
   NATS_ROUTES: >-
     ['nats://route:${TRANCHE_ROUTE_PASSWORD:?see docs/security.md}@nats-1:6222',
     'nats://route:${TRANCHE_ROUTE_PASSWORD:?see docs/security.md}@nats-2:6222',

@@ -1,3 +1,4 @@
+export * from './http/open-http';
 export * from './join-cluster';
 export * from './node';
 export * from './replay';

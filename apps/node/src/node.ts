@@ -9,8 +9,10 @@ import { createStore } from '@tranche/jetstream';
 import type { Algorithms } from '@tranche/orders';
 import type { Log } from '@tranche/runtime';
 import { EventPublisher } from './event-publisher';
+import type { HttpServer } from './http/open-http';
 import { joinCluster, patiently, type ClusterLink } from './join-cluster';
 import { NatsGateway, type Operations } from './nats-gateway';
+import { StorageWatch } from './storage-watch';
 
 const READY_POLL_MS = 10;
 const CLUSTER_REPLICAS = 3;
@@ -26,12 +28,18 @@ export interface NodeOptions {
   /** Both apply when the store is created. Replicas default to three on a NATS cluster, else to one. */
   readonly replicas?: number;
   readonly shards?: number;
+  /** Bytes over all replicas, for servers whose account has no limit, or a higher one. */
+  readonly storageLimit?: number;
+  readonly metrics?: HttpServer['metrics'];
 }
 
 export interface RunningNode extends ClusterLink {
   readonly name: string;
   readonly node: TradingNode;
   readonly operations: Operations;
+  readonly storage: StorageWatch;
+  /** True while it holds its lease, runs the shards that it was given, and takes requests. */
+  readonly isReady: () => boolean;
   /** Hands the shards over, answers what it has taken, and disconnects. */
   stop(): Promise<void>;
 }
@@ -42,6 +50,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const link = await joinCluster({ name, ...options.connection }, log);
   const { connection, ports } = link;
   const events = new EventPublisher(connection);
+  const storage = await patiently('reach JetStream', () => StorageWatch.start(connection, log, options.storageLimit));
   const node = await patiently('open the store', async () =>
     TradingNode.start(ports, await prepareStore(link, options), {
       name,
@@ -49,14 +58,18 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       algorithms,
       wallClock: () => Date.now() * MILLISECOND,
       newRequestId: () => nuid.next(),
+      refuseSubmit: () => storage.refusal,
       onStored: (stored) => events.publishSteps(stored),
     }),
   );
-  const operations = { ...node.gateway, status: () => node.status() };
+  const unmeasured = { ...node.gateway, status: () => node.status() };
+  const operations = options.metrics?.measure(unmeasured) ?? unmeasured;
   const gateway = new NatsGateway(connection, operations);
   while (!node.isReady) await delay(READY_POLL_MS);
 
+  let stopping = false;
   async function stop(): Promise<void> {
+    stopping = true;
     const orGiveUp = (work: Promise<unknown>): Promise<unknown> =>
       Promise.race([work.catch(() => undefined), delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
     await orGiveUp(gateway.stopTaking().then(() => gateway.answered()));
@@ -64,7 +77,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     await orGiveUp(connection.flush());
     await connection.close();
   }
-  return { ...link, name, node, operations, stop };
+  return { ...link, name, node, operations, storage, isReady: () => !stopping && node.isReady, stop };
 }
 
 async function prepareStore({ connection, ports }: ClusterLink, options: NodeOptions): Promise<ClusterRecord> {

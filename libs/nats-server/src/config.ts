@@ -19,18 +19,26 @@ export interface ServerSettings {
   /** Must stay the same for as long as a cluster member keeps its store. */
   name?: string;
   cluster?: ClusterSettings;
+  /** The most bytes that it stores; by default three quarters of the free disk. */
+  storageLimit?: number;
   /** More NATS configuration. Its paths are relative to the store. */
   extraConfig?: string;
 }
 
 /** The server runs in its store, so the store's path never meets the config parser. */
-export function configText({ port, name = 'tranche', cluster, extraConfig = '' }: ServerSettings): string {
+export function configText({
+  port,
+  name = 'tranche',
+  cluster,
+  storageLimit,
+  extraConfig = '',
+}: ServerSettings & { storageLimit: number }): string {
   return `server_name: ${JSON.stringify(name)}
 host: ${LOOPBACK}
 port: ${port || -1}
 pid_file: "${PID_FILE}"
 logtime: false
-jetstream { store_dir: ".", sync_interval: always }
+jetstream { store_dir: ".", sync_interval: always, max_file_store: ${storageLimit} }
 ${cluster ? clusterText(cluster) : ''}
 ${extraConfig}
 `;

@@ -6,6 +6,7 @@ import { InputError } from '@tranche/contracts';
 import { configText, LOOPBACK, type ServerSettings } from './config';
 import { findNatsServer } from './find';
 import type { Log } from './log';
+import { storageAllowance } from './storage-allowance';
 import { claimStore, forgetPid } from './store-claim';
 
 export interface NatsServerOptions extends ServerSettings {
@@ -17,6 +18,7 @@ export interface NatsServer {
   readonly url: string;
   readonly port: number;
   readonly pid: number;
+  readonly storageLimit: number;
   /** Resolves when the process has ended, for whatever reason. It never rejects. */
   readonly exited: Promise<void>;
   /** Shuts down in good order, or by force when that takes too long. */
@@ -36,13 +38,18 @@ export async function startNatsServer(options: NatsServerOptions): Promise<NatsS
   const command = await findNatsServer(log);
   const store = resolve(options.store);
   return claimStore(store, log, async (configFile) => {
-    await writeFile(join(store, configFile), configText(options), { mode: 0o600 });
-    return launch(command, configFile, { ...options, store });
+    const settled = { ...options, store, storageLimit: options.storageLimit ?? (await storageAllowance(store)) };
+    await writeFile(join(store, configFile), configText(settled), { mode: 0o600 });
+    return launch(command, configFile, settled);
   });
 }
 
-async function launch(command: string, configFile: string, options: NatsServerOptions): Promise<NatsServer> {
-  const { store, log } = options;
+async function launch(
+  command: string,
+  configFile: string,
+  options: NatsServerOptions & { storageLimit: number },
+): Promise<NatsServer> {
+  const { store, storageLimit, log } = options;
   const child = spawn(command, ['--config', configFile], { cwd: store, stdio: ['ignore', 'ignore', 'pipe'] });
   const lines = createInterface({ input: child.stderr });
   lines.on('line', (line) => log[/^\[\d+\] \[(WRN|ERR)\]/.test(line) ? 'warn' : 'debug'](`nats-server ${line}`));
@@ -60,6 +67,7 @@ async function launch(command: string, configFile: string, options: NatsServerOp
     url: `nats://${LOOPBACK}:${port}`,
     port,
     pid,
+    storageLimit,
     exited,
     stop() {
       child.kill('SIGTERM');

@@ -3,16 +3,17 @@ import { ROLES } from '@tranche/engine';
 import { startNode } from '@tranche/node';
 import * as z from 'zod';
 import { loadAlgorithms } from './algorithm-modules';
+import { takeHttpPort, type HttpFlags } from './http';
 import { createLog, runService } from './service';
 
-export interface NodeFlags {
+export interface NodeFlags extends HttpFlags {
   readonly servers?: string;
   readonly roles?: string;
   readonly name?: string;
-  readonly httpPort?: number;
   readonly algorithms?: string[];
   readonly replicas?: number;
   readonly shards?: number;
+  readonly storageLimit?: number;
 }
 
 const identitySchema = z.object({ name: labelSchema.optional(), roles: z.array(caselessEnum(ROLES)).optional() });
@@ -24,6 +25,7 @@ export function node(flags: NodeFlags): Promise<never> {
       roles: flags.roles?.split(',').map((role) => role.trim()),
     });
     if (!identity.ok) throw new InputError(`--${identity.error.message}`);
+    const http = await takeHttpPort(service, flags);
     const running = await startNode({
       ...flags,
       name: identity.value.name,
@@ -31,9 +33,13 @@ export function node(flags: NodeFlags): Promise<never> {
       connection: { servers: flags.servers },
       algorithms: await loadAlgorithms(flags.algorithms ?? []),
       log: createLog(),
+      metrics: http?.metrics,
     });
     service.onStop(() => running.stop());
-    console.log(`ready: node ${running.name} on ${running.connection.getServer()}`);
+    await http?.serve(running);
+    console.log(
+      `ready: node ${running.name} on ${running.connection.getServer()}${http ? `, HTTP on ${http.url}` : ''}`,
+    );
     const error = await running.connection.closed();
     if (error) throw new InputError(`NATS closed the connection: ${error.message}`);
   });

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { InputError } from '@tranche/contracts';
 import { loadScenario, openMarketData } from '@tranche/datafiles';
 import { startNatsServer } from '@tranche/nats-server';
-import { startNode, startReplay } from '@tranche/node';
+import { openHttp, startNode, startReplay } from '@tranche/node';
 import { FORMAT_VERSION, readable, type Versioned } from '@tranche/runtime';
 import { DEMO_SCENARIO } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
@@ -16,6 +16,7 @@ export interface UpFlags {
   readonly port: number;
   readonly httpPort: number;
   readonly speed?: number;
+  readonly storageLimit?: number;
 }
 
 /** Only one process can hold a store, so its node can keep one name and need not wait for its old lease to end. */
@@ -43,15 +44,24 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
   return runService(async (service) => {
     const { store, port, speed = 1 } = flags;
     const log = createLog();
+    const http = await openHttp(flags.httpPort);
+    service.onStop(() => http.close());
     const path = await scenarioPath(given, flags);
     const scenario = path === undefined ? undefined : await loadScenario(path);
     const algorithms = await loadAlgorithms(scenario?.algorithms ?? []);
     const data = scenario && (await openMarketData(scenario.data, scenario.setup.instruments));
     service.onStop(() => data?.close());
 
-    const server = await startNatsServer({ store, port, log });
+    const server = await startNatsServer({ store, port, storageLimit: flags.storageLimit, log });
     service.onStop(() => server.stop());
-    const node = await startNode({ connection: { servers: server.url }, name: NODE_NAME, algorithms, log });
+    const node = await startNode({
+      connection: { servers: server.url },
+      name: NODE_NAME,
+      storageLimit: server.storageLimit,
+      metrics: http.metrics,
+      algorithms,
+      log,
+    });
     service.onStop(() => node.stop());
     const endings = [server.exited.then(() => Promise.reject(new InputError('the NATS server has ended')))];
 
@@ -66,7 +76,8 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
       endings.push(replay.ended as Promise<never>);
       await rememberScenario(store, path);
     } else log.warn('there is no scenario, so no instrument is known yet: load one with "tranche replay"');
-    console.log(`ready: NATS on ${server.url}, store in ${store}`);
+    await http.serve(node);
+    console.log(`ready: NATS on ${server.url}, HTTP on ${http.url}, store in ${store}`);
     await Promise.race(endings);
   });
 }

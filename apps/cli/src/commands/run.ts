@@ -1,3 +1,4 @@
+import bytes from 'bytes';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { NodeFlags } from '../actions/node';
 import type { ReplayFlags } from '../actions/replay';
@@ -13,6 +14,16 @@ function speedOption(): Option {
   });
 }
 
+function storageLimitOption(description: string): Option {
+  return new Option('--storage-limit <size>', `submits are refused from 80% of this ${description}`).argParser(
+    (text) => {
+      const size = /^\d+(\.\d+)? *[MGT]i?B$/i.test(text) ? bytes.parse(text.replace(/i/i, '')) : 0;
+      if (size) return size;
+      throw new InvalidArgumentError('It must be a size in MB, GB or TB, such as 30GB.');
+    },
+  );
+}
+
 export function addRunCommands(program: Command): void {
   program
     .command('up')
@@ -24,6 +35,7 @@ export function addRunCommands(program: Command): void {
     .option('--store <dir>', 'where orders are kept', '.tranche')
     .option('--port <n>', 'the NATS port; 0 takes a free one', portNumber, 4222)
     .option('--http-port <n>', 'the HTTP port; 0 takes a free one', portNumber, 8480)
+    .addOption(storageLimitOption('(default: three quarters of the free disk)'))
     .addOption(speedOption())
     .action(async (scenario: string | undefined, flags: UpFlags) =>
       (await import('../actions/up')).up(scenario, flags),
@@ -35,7 +47,9 @@ export function addRunCommands(program: Command): void {
     .addOption(serversOption())
     .option('--roles <list>', 'the roles whose shards it may run, separated by commas (default: all)')
     .option('--name <name>', 'unique among running nodes (default: the host name and a random suffix)')
-    .option('--http-port <n>', 'serve HTTP on this port', portNumber)
+    .option('--http-port <n>', 'serve HTTP on this port; 0 takes a free one', portNumber)
+    .option('--http-host <host>', 'the address to serve HTTP on (default: 127.0.0.1)')
+    .addOption(storageLimitOption("size, over all replicas (default: the NATS account's limit)"))
     .option('--algorithms <modules...>', 'modules with your own algorithms; every node needs the same')
     .option('--replicas <n>', 'copies of a new store (default: 3 on a NATS cluster, else 1)', wholeNumber(1, 5))
     .option('--shards <n>', 'shards for each role in a new store (default: 4)', wholeNumber(1, 64))
