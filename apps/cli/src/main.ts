@@ -6,6 +6,7 @@ import { addDataCommands } from './commands/data';
 import { addOrderCommands } from './commands/order';
 import { addRiskCommands } from './commands/risk';
 import { addRunCommands } from './commands/run';
+import { addStoreCommands } from './commands/store';
 import { addSystemCommands } from './commands/system';
 
 const EXIT_BAD_INPUT = 2;
@@ -18,6 +19,7 @@ const program = new Command('tranche')
 // Each file under commands/ declares flags only, and imports its action when it runs, so that start-up stays quick.
 addBacktestCommands(program);
 addRunCommands(program);
+addStoreCommands(program);
 addOrderCommands(program);
 addRiskCommands(program);
 addSystemCommands(program);

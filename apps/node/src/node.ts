@@ -15,7 +15,6 @@ import { NatsGateway, type Operations } from './nats-gateway';
 import { StorageWatch } from './storage-watch';
 
 const READY_POLL_MS = 10;
-const CLUSTER_REPLICAS = 3;
 /** How long a stopping node waits on servers that do not answer. */
 const STOP_PATIENCE_MS = 5_000;
 
@@ -81,7 +80,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 }
 
 async function prepareStore({ connection, ports }: ClusterLink, options: NodeOptions): Promise<ClusterRecord> {
-  await createStore(connection, options.replicas ?? (connection.info?.cluster ? CLUSTER_REPLICAS : 1));
+  await createStore(connection, options.replicas);
   const cluster = await ensureCluster(ports.control, options.shards ?? DEFAULT_SHARD_COUNT);
   if (cluster.shardCount === (options.shards ?? cluster.shardCount)) return cluster;
   throw new InputError(`this cluster was created with ${cluster.shardCount} shards, and that cannot change`);

@@ -11,3 +11,8 @@ export function journalSubject(shard: string): string {
 export function bucketStream(bucket: string): string {
   return `KV_${bucket}`;
 }
+
+/** In the journal stream's metadata: tells one store's positions from another's. */
+export const STORE_ID = 'tranche.store';
+/** In the control bucket's metadata, until a restore has finished. */
+export const RESTORE_ID = 'tranche.restoring';

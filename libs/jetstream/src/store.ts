@@ -6,49 +6,93 @@ import {
   JetStreamApiCodes,
   JetStreamApiError,
   type JetStreamManager,
+  type StreamInfo,
+  type StreamInfoRequestOptions,
 } from '@nats-io/jetstream';
 import { Kvm } from '@nats-io/kv';
-import type { NatsConnection } from '@nats-io/transport-node';
-import { ORDERS_BUCKET } from '@tranche/contracts';
+import { nuid, type NatsConnection } from '@nats-io/transport-node';
+import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
 import type { KeyValue, Log, Ports } from '@tranche/runtime';
 import { NatsBus } from './bus';
 import { systemClock } from './clock';
 import { JetStreamJournal } from './journal';
 import { JetStreamKeyValue } from './key-value';
-import { CONTROL_BUCKET, JOURNAL_STREAM, journalSubject } from './names';
+import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, journalSubject, RESTORE_ID, STORE_ID } from './names';
 
 /** Short, because a write that a dying leader swallowed is only sent again after this. */
 const TIMEOUT_MS = 2_000;
+const CLUSTER_REPLICAS = 3;
 
-export function managerOf(connection: NatsConnection): Promise<JetStreamManager> {
-  return jetstreamManager(connection, { timeout: TIMEOUT_MS, checkAPI: false });
+export function managerOf(connection: NatsConnection, timeout = TIMEOUT_MS): Promise<JetStreamManager> {
+  return jetstreamManager(connection, { timeout, checkAPI: false });
+}
+
+export function defaultReplicas(connection: NatsConnection): number {
+  return connection.info?.cluster ? CLUSTER_REPLICAS : 1;
+}
+
+/** Undefined where there is no such stream. */
+export function streamInfo(
+  manager: JetStreamManager,
+  name: string,
+  options?: Partial<StreamInfoRequestOptions>,
+): Promise<StreamInfo | undefined> {
+  return manager.streams.info(name, options).catch((error: unknown) => {
+    if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound) return undefined;
+    throw error;
+  });
+}
+
+/** The id of a restore that has begun and not finished. */
+export async function runningRestore(manager: JetStreamManager): Promise<string | undefined> {
+  return (await streamInfo(manager, bucketStream(CONTROL_BUCKET)))?.config.metadata?.[RESTORE_ID] || undefined;
+}
+
+export async function assertNotRestoring(manager: JetStreamManager): Promise<void> {
+  if (!(await runningRestore(manager))) return;
+  throw new InputError('a restore into these servers has not finished: wait for it, or run "tranche restore" again');
+}
+
+export async function createBucket(
+  connection: NatsConnection,
+  name: string,
+  replicas: number,
+  metadata?: Record<string, string>,
+): Promise<void> {
+  // Direct reads may come from a follower that is behind.
+  await new Kvm(connection).create(name, {
+    history: 1,
+    replicas,
+    storage: StorageType.File,
+    allow_direct: false,
+    metadata,
+  });
 }
 
 /** Creates the journal and the buckets where they are missing. */
-export async function createStore(connection: NatsConnection, replicas: number): Promise<void> {
+export async function createStore(connection: NatsConnection, replicas = defaultReplicas(connection)): Promise<void> {
   const manager = await managerOf(connection);
-  await manager.streams.info(JOURNAL_STREAM).catch((error: unknown) => {
-    if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
-    // No limit of age or size: a subject that lost its last message would let a former owner write again.
-    return manager.streams.add({
-      name: JOURNAL_STREAM,
-      subjects: [journalSubject('*')],
-      storage: StorageType.File,
-      discard: DiscardPolicy.New,
-      num_replicas: replicas,
-      allow_direct: true,
-      deny_delete: true,
-    });
+  // Whoever creates this bucket has the servers: a node and a restore that start together do not both go on.
+  await createBucket(connection, CONTROL_BUCKET, replicas);
+  await assertNotRestoring(manager);
+  await createBucket(connection, ORDERS_BUCKET, replicas);
+  if (await streamInfo(manager, JOURNAL_STREAM)) return;
+  // No limit of age or size: a subject that lost its last message would let a former owner write again.
+  await manager.streams.add({
+    name: JOURNAL_STREAM,
+    subjects: [journalSubject('*')],
+    storage: StorageType.File,
+    discard: DiscardPolicy.New,
+    num_replicas: replicas,
+    allow_direct: true,
+    deny_delete: true,
+    metadata: { [STORE_ID]: nuid.next() },
   });
-  // Direct reads may come from a follower that is behind.
-  const bucket = { history: 1, replicas, storage: StorageType.File, allow_direct: false };
-  await new Kvm(connection).create(ORDERS_BUCKET, { ...bucket });
-  await new Kvm(connection).create(CONTROL_BUCKET, { ...bucket });
 }
 
-export async function jetStreamPorts(connection: NatsConnection, log: Log): Promise<Ports> {
-  const client = jetstream(connection, { timeout: TIMEOUT_MS });
-  const manager = await managerOf(connection);
+export async function jetStreamPorts(connection: NatsConnection, log: Log, timeout = TIMEOUT_MS): Promise<Ports> {
+  const client = jetstream(connection, { timeout });
+  const manager = await managerOf(connection, timeout);
   const bucket = async (name: string): Promise<KeyValue> =>
     new JetStreamKeyValue(name, await new Kvm(client).open(name, { allow_direct: false }), manager);
   return {

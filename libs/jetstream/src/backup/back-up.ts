@@ -1,0 +1,85 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { NatsConnection } from '@nats-io/transport-node';
+import { InputError } from '@tranche/contracts';
+import { LEASE_TABLE_KEY, type Entry, type KeyValue, type Log, type Position } from '@tranche/runtime';
+import { makeFolder, writeDurably } from '../durable-file';
+import { openExistingStore, type ExistingStore } from '../existing-store';
+import { writeLineFile } from '../line-file';
+import { JOURNAL_STREAM, journalSubject } from '../names';
+import { FILES, sealBackup, type Backup, type SavedEntry } from './folder';
+import { snapshotStream } from './stream-snapshot';
+
+const READS_AT_ONCE = 64;
+const MAX_ATTEMPTS = 3;
+
+/** Copies a running store into an empty folder. */
+export async function backUp(connection: NatsConnection, folder: string, log: Log): Promise<Backup> {
+  await openExistingStore(connection, log);
+  await makeFolder(folder);
+  if ((await readdir(folder)).length > 0) throw new InputError(`${folder} is not empty: give each backup a new folder`);
+  try {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const backup = await copy(connection, await openExistingStore(connection, log), folder);
+      if (backup) return await sealBackup(folder, backup).then(() => backup);
+      log.warn({}, 'the store was archived or given new settings meanwhile: starting again');
+    }
+    throw new InputError('the journal kept being archived during the backup: run one after the other');
+  } catch (error) {
+    await Promise.all(Object.values(FILES).map((name) => rm(join(folder, name), { force: true })));
+    throw error;
+  }
+}
+
+/**
+ * The order makes it consistent. Entries are read after the checkpoints, so none is behind them, and the journal
+ * after the entries, so none is ahead of it. All shards share one stream, so its snapshot cuts them at one instant.
+ */
+async function copy(connection: NatsConnection, store: ExistingStore, folder: string): Promise<Backup | undefined> {
+  const oldest = await oldestMessages(store);
+  const controlKeys = await lastingKeys(store);
+  await saveBucket(store.control, controlKeys, join(folder, FILES.control));
+  const isControlWhole = (await lastingKeys(store)).length === controlKeys.length;
+  // A snapshot of a bucket would miss the keys that are overwritten while it is being taken.
+  const keys = [...new Set(await store.entries.keys())];
+  const newestEntry = await saveBucket(store.entries, keys, join(folder, FILES.entries));
+  const takenAt = new Date().toISOString();
+  const journal = await snapshotStream(connection, JOURNAL_STREAM, (chunks) =>
+    writeDurably(join(folder, FILES.journal), chunks),
+  );
+  if (newestEntry > journal.state.last_seq) throw new Error('the server that gave the journal is behind the others');
+  const isUnpurged = String(await oldestMessages(store)) === String(oldest);
+  return isUnpurged && isControlWhole ? { takenAt, journal } : undefined;
+}
+
+async function lastingKeys({ control }: ExistingStore): Promise<string[]> {
+  return (await control.keys()).filter((key) => key !== LEASE_TABLE_KEY);
+}
+
+/** An archive run purges from the oldest end, so these change if one has taken records that the backup needs. */
+function oldestMessages({ manager, shards }: ExistingStore): Promise<(Position | undefined)[]> {
+  return Promise.all(
+    shards.map(async (shard) => {
+      const query = { seq: 1, next_by_subj: journalSubject(shard) };
+      return (await manager.streams.getMessage(JOURNAL_STREAM, query))?.seq;
+    }),
+  );
+}
+
+/** Gives the latest journal position that a saved value names. */
+async function saveBucket(bucket: KeyValue, keys: readonly string[], file: string): Promise<Position> {
+  let newest = 0;
+  async function lineOf(key: string): Promise<string> {
+    const stored = await bucket.get<Partial<Entry>>(key);
+    if (stored === undefined) throw new Error(`the key ${key} is listed, but has no value`);
+    newest = Math.max(newest, stored.value.position ?? 0);
+    return `${JSON.stringify({ key, value: stored.value } satisfies SavedEntry)}\n`;
+  }
+  async function* chunks(): AsyncIterable<string> {
+    for (let start = 0; start < keys.length; start += READS_AT_ONCE) {
+      yield (await Promise.all(keys.slice(start, start + READS_AT_ONCE).map(lineOf))).join('');
+    }
+  }
+  await writeLineFile(file, chunks());
+  return newest;
+}

@@ -1,0 +1,66 @@
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import type { JetStreamManager } from '@nats-io/jetstream';
+import { nuid, type NatsConnection } from '@nats-io/transport-node';
+import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
+import { CONFLICT, type KeyValue, type Log } from '@tranche/runtime';
+import { BULK_TIMEOUT_MS } from '../existing-store';
+import { readLineFile } from '../line-file';
+import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, RESTORE_ID, STORE_ID } from '../names';
+import { createBucket, defaultReplicas, jetStreamPorts, managerOf, runningRestore, streamInfo } from '../store';
+import { FILES, type Backup, type SavedEntry } from './folder';
+import { restoreStream } from './stream-snapshot';
+
+const WRITES_AT_ONCE = 256;
+/** The control bucket holds the mark of an unfinished restore, so it is made first and deleted last. */
+const STREAMS = [JOURNAL_STREAM, bucketStream(ORDERS_BUCKET), bucketStream(CONTROL_BUCKET)];
+
+/** Fills servers that have no store. Until it has finished, nodes refuse the store, and it may be run again. */
+export async function restore(
+  connection: NatsConnection,
+  { folder, journal }: Backup & { readonly folder: string },
+  { log, replicas = defaultReplicas(connection) }: { log: Log; replicas?: number },
+): Promise<void> {
+  const manager = await managerOf(connection, BULK_TIMEOUT_MS);
+  await clearUnfinished(manager, connection.getServer());
+  // The restored store will use the positions after the backup again, so it is another store to an archive.
+  const id = nuid.next();
+  await createBucket(connection, CONTROL_BUCKET, replicas, { [RESTORE_ID]: id });
+  await assertOwnRestore(manager, id);
+  await createBucket(connection, ORDERS_BUCKET, replicas);
+  const config = { ...journal.config, num_replicas: replicas, placement: undefined, metadata: { [STORE_ID]: id } };
+  await restoreStream(connection, { ...journal, config }, createReadStream(join(folder, FILES.journal)));
+  const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
+  await fill(entries, join(folder, FILES.entries));
+  await fill(control, join(folder, FILES.control));
+  const { last_seq: last } = (await manager.streams.info(JOURNAL_STREAM)).state;
+  if (last < journal.state.last_seq) throw new Error(`the journal ends at ${last}, not at ${journal.state.last_seq}`);
+  await assertOwnRestore(manager, id);
+  await manager.streams.update(bucketStream(CONTROL_BUCKET), { metadata: { [RESTORE_ID]: '' } });
+}
+
+async function clearUnfinished(manager: JetStreamManager, server: string): Promise<void> {
+  const isUnfinished = (await runningRestore(manager)) !== undefined;
+  for (const stream of STREAMS) {
+    if (!(await streamInfo(manager, stream))) continue;
+    if (!isUnfinished) {
+      throw new InputError(`${server} already has a store (${stream}): restore into servers that no node has run on`);
+    }
+    await manager.streams.delete(stream);
+  }
+}
+
+async function assertOwnRestore(manager: JetStreamManager, id: string): Promise<void> {
+  if ((await runningRestore(manager)) !== id) throw new InputError('a node or another restore is using these servers');
+}
+
+async function fill(bucket: KeyValue, file: string): Promise<void> {
+  async function put({ key, value }: SavedEntry): Promise<void> {
+    if ((await bucket.put(key, value, 0)) === CONFLICT) throw new InputError(`something else has written ${key}`);
+  }
+  const batch: SavedEntry[] = [];
+  for await (const line of readLineFile(file)) {
+    if (batch.push(JSON.parse(line) as SavedEntry) === WRITES_AT_ONCE) await Promise.all(batch.splice(0).map(put));
+  }
+  await Promise.all(batch.map(put));
+}
