@@ -36,7 +36,7 @@ function parseJson(text: string): unknown {
 }
 
 async function parseYaml(text: string): Promise<unknown> {
-  const { isPair, isScalar, isCollection, parseDocument, visit } = await import('yaml');
+  const { isPair, isScalar, isCollection, parseDocument, visit } = (await import('yaml')).default;
   const document = parseDocument(text, { merge: true, schema: 'core' });
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw new Error(`is not valid YAML: ${fault.message.split('\n')[0]?.replace(/:$/, '')}`);
