@@ -15,7 +15,7 @@ export function reviewBreach(before: Breach, limit: DecimalText | undefined, out
   return { at: time, limit, reason: `maxDailyLoss is ${limit}, and today's loss reached ${money(loss)}` };
 }
 
-function isNewDay({ positions }: Outlook, since: Micros, time: Micros): boolean {
+export function isNewDay({ positions }: Outlook, since: Micros, time: Micros): boolean {
   return [...positions.calendars].map(calendarOf).some((it) => it.tradingDay(time) !== it.tradingDay(since));
 }
 

@@ -14,7 +14,7 @@ import {
 import type { Actor } from '@tranche/runtime';
 import type { LimitChanges, LimitsRequest } from '../commands';
 import { KILL_SWITCH_ADDRESS, type KillSwitchMessage } from '../kill/messages';
-import { reviewBreach, sendHolds } from './daily-loss';
+import { isNewDay, reviewBreach, sendHolds } from './daily-loss';
 import { counted, emptied, sameLeg, tradeSince, withinGrant } from './legs';
 import { addsRisk, breachOf, type Outlook } from './limit-checks';
 import { OpenTotals } from './open-totals';
@@ -171,7 +171,8 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   private watchLoss(step: PortfolioStep): void {
     const { outlook } = this;
     const limit = this.limits.maxDailyLoss;
-    if (limit !== undefined && step.time >= this.state.markedAt + MARK_INTERVAL) {
+    const { markedAt } = this.state;
+    if (limit !== undefined && (step.time >= markedAt + MARK_INTERVAL || isNewDay(outlook, markedAt, step.time))) {
       outlook.positions.mark(outlook.positions.instruments, step);
       this.save({ markedAt: step.time }, step);
     }
@@ -196,7 +197,8 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   private view(time: Micros): PortfolioView {
     const holdings = holdingsOf(this.outlook, this.orders.live.size, time);
     const { breach } = this.state;
-    return { name: this.setup.name, limits: this.limits, hold: breach?.reason ?? null, ...holdings };
+    const hold = breach && !isNewDay(this.outlook, breach.at, time) ? breach.reason : null;
+    return { name: this.setup.name, limits: this.limits, hold, ...holdings };
   }
 
   private save(changes: Partial<PortfolioState>, step: PortfolioStep): void {
