@@ -18,6 +18,9 @@ const READY_POLL_MS = 10;
 /** How long a stopping node waits on servers that do not answer. */
 const STOP_PATIENCE_MS = 5_000;
 
+/** Calls that were on their way here are told to go to the new owners, instead of timing out. */
+const LINGER_MS = 200;
+
 export interface NodeOptions {
   readonly connection: ConnectionSettings;
   readonly algorithms: Algorithms;
@@ -73,6 +76,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       Promise.race([work.catch(() => undefined), delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
     await orGiveUp(gateway.stopTaking().then(() => gateway.answered()));
     await node.leave();
+    await delay(LINGER_MS);
     await orGiveUp(connection.flush());
     await connection.close();
   }

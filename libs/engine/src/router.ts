@@ -1,4 +1,4 @@
-import { NoListener, sleep, type Outcome, type Ports } from '@tranche/runtime';
+import { LEASE_TABLE_KEY, NoListener, sleep, type LeaseTable, type Outcome, type Ports } from '@tranche/runtime';
 import { callTopic, type CallShard, type ShardCall } from './shard-calls';
 import type { TradingShard } from './trading-shard';
 
@@ -6,28 +6,51 @@ const RETRY_MS = 20;
 /** Long enough for a take-over, and short of the five seconds that NATS clients usually wait. */
 const COMMAND_PATIENCE_MS = 4_500;
 
-/** Calls a shard wherever it runs. It asks again only while it is sure that nobody has run the call. */
+/** Where shards run, as far as the caller knows. */
+export interface Directory {
+  here?(shard: string): TradingShard | undefined;
+  ownerOf(shard: string): string | undefined;
+  /** Called after a call that found no owner. */
+  refresh?(): Promise<void>;
+}
+
+/** For a process that is not a member, and so is not told when leases change. */
+export function storedDirectory({ control }: Pick<Ports, 'control'>): Directory {
+  let owners: LeaseTable['owners'] = {};
+  let reading: Promise<void> | undefined;
+  const read = async (): Promise<void> => {
+    // A store that does not answer is asked again after the next failed call.
+    owners = (await control.get<LeaseTable>(LEASE_TABLE_KEY).catch(() => undefined))?.value.owners ?? owners;
+    reading = undefined;
+  };
+  return { ownerOf: (shard) => owners[shard], refresh: () => (reading ??= read()) };
+}
+
+/** Calls a shard at its owner. It asks again only while it is sure that nobody has run the call. */
 export function shardRouter(
   { bus, clock }: Pick<Ports, 'bus' | 'clock'>,
-  here: (shard: string) => TradingShard | undefined,
+  directory: Directory,
   patienceMs = COMMAND_PATIENCE_MS,
 ): CallShard {
   async function remote<Body>(shard: string, call: ShardCall, timeoutMs: number): Promise<Outcome<Body>> {
+    const owner = directory.ownerOf(shard);
+    if (owner === undefined) return { kind: 'moved' };
     try {
-      return await bus.request<Outcome<Body>>(callTopic(shard), call, timeoutMs);
+      return await bus.request<Outcome<Body>>(callTopic(owner, shard), call, timeoutMs);
     } catch (error) {
-      return error instanceof NoListener
-        ? { kind: 'moved' }
-        : { kind: 'unknown', reason: `shard ${shard} did not answer` };
+      if (error instanceof NoListener) return { kind: 'moved' };
+      return { kind: 'unknown', reason: `shard ${shard} did not answer` };
     }
   }
 
   return async <Body>(shard: string, call: ShardCall) => {
     const giveUpAt = clock.now() + patienceMs;
     for (let leftMs = patienceMs; leftMs > 0; leftMs = giveUpAt - clock.now()) {
-      const local = here(shard);
+      const local = directory.here?.(shard);
       const outcome = await (local ? local.call<Body>(call) : remote<Body>(shard, call, leftMs));
-      if (outcome.kind !== 'moved') return outcome;
+      if (outcome.kind === 'answered' || outcome.kind === 'overloaded') return outcome;
+      await directory.refresh?.();
+      if (outcome.kind === 'unknown') return outcome;
       await sleep(clock, RETRY_MS);
     }
     return { kind: 'unknown', reason: `no node is running shard ${shard}` };

@@ -1,4 +1,4 @@
-import type { Micros } from '@tranche/contracts';
+import { subjectToken, type Micros } from '@tranche/contracts';
 import type { Address, FeedPosition, Outcome, ShardLoad } from '@tranche/runtime';
 import type { Frame, Sync } from './feed/frames';
 import type { ListQuery } from './gateway/queries';
@@ -19,6 +19,7 @@ export interface ShardStatus extends ShardLoad {
 
 export type CallShard = <Body>(shard: string, call: ShardCall) => Promise<Outcome<Body>>;
 
-export function callTopic(shard: string): string {
-  return `shard.${shard}.call`;
+/** Calls go to one node, which listens for as long as it lives. So a call is run once, or is told to go elsewhere. */
+export function callTopic(node: string, shard: string): string {
+  return `node.${subjectToken(node)}.${shard}`;
 }

@@ -5,8 +5,8 @@ import { Membership, type Cancel, type Lifetime, type Member, type Ports, type S
 import { assemble } from './assembly';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, type Deployment } from './deployment';
 import { createGateway, type Gateway } from './gateway/gateway';
-import { shardRouter } from './router';
-import type { ShardStatus } from './shard-calls';
+import { shardRouter, type Directory } from './router';
+import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
 import { clusterTopology, type Role, type Topology } from './topology';
 import { TradingShard, type TradingShardOptions } from './trading-shard';
 
@@ -49,6 +49,10 @@ export class TradingNode {
   readonly gateway: Gateway;
   readonly topology: Topology;
   private readonly membership: Membership<TradingShard>;
+  private readonly directory: Directory = {
+    here: (shard) => this.membership.running(shard),
+    ownerOf: (shard) => this.membership.table.owners[shard],
+  };
   private deployed: Deployed;
   private readonly stopWatching: Cancel;
   private stopped = false;
@@ -66,12 +70,13 @@ export class TradingNode {
   ) {
     const topology = (this.topology = clusterTopology(cluster.shardCount));
     this.deployed = this.prepare(cluster, deployment);
+    for (const { id } of topology.shards) this.serve(id);
     this.membership = new Membership(ports, { ...options, shards: topology.shards, open: (life) => this.open(life) });
     this.gateway = createGateway({
       ...ports,
       ...options,
       topology,
-      callShard: shardRouter(ports, (shard) => this.membership.running(shard)),
+      callShard: shardRouter(ports, this.directory),
       viewOf: (state) => viewOf(state, this.deployed.world),
     });
     this.stopWatching = ports.bus.subscribe(DEPLOYMENT_CHANGED, () => this.checkDeployment());
@@ -95,7 +100,7 @@ export class TradingNode {
   }
 
   async status(): Promise<Reply<ClusterStatus>> {
-    const callShard = shardRouter(this.ports, (shard) => this.membership.running(shard), STATUS_PATIENCE_MS);
+    const callShard = shardRouter(this.ports, this.directory, STATUS_PATIENCE_MS);
     const reports = this.topology.shards.map(async ({ id }): Promise<ShardReport> => {
       const outcome = await callShard<ShardStatus>(id, { type: 'status' });
       const owner = this.membership.table.owners[id];
@@ -114,6 +119,14 @@ export class TradingNode {
     await this.membership.leave();
   }
 
+  private serve(shard: string): void {
+    this.ports.bus.subscribe<ShardCall>(callTopic(this.options.name, shard), (call, respond) => {
+      const running = this.membership.running(shard);
+      if (running) void running.call(call).then(respond);
+      else respond({ kind: 'moved' });
+    });
+  }
+
   private async open(life: Lifetime): Promise<TradingShard> {
     const { id: deploymentId, deployment } = this.deployed;
     const { name: owner } = this.options;
@@ -124,7 +137,7 @@ export class TradingNode {
       deploymentId,
       topology: this.topology,
     });
-    shard.serve();
+    shard.start();
     return shard;
   }
 

@@ -4,7 +4,6 @@ import {
   answered,
   keyOf,
   Shard,
-  type Cancel,
   type JournalRecord,
   type Lifetime,
   type Outcome,
@@ -17,7 +16,7 @@ import type { Deployment } from './deployment';
 import type { FeedAnswer, Frame, Sync } from './feed/frames';
 import { Intake } from './feed/intake';
 import { matchesQuery, type ListQuery } from './gateway/queries';
-import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
+import type { ShardCall, ShardStatus } from './shard-calls';
 import type { Topology } from './topology';
 
 /** A venue that has no book yet would reject children, so letters wait this long for the feed. */
@@ -45,7 +44,6 @@ type Respond = (outcome: Outcome) => void;
 
 /** A shard with Tranche's actors on it, its own view of the market, and its own time. */
 export class TradingShard implements Tenant {
-  private stopServing: Cancel | undefined;
   private listening = false;
   private closing = false;
   private positionStoredAt = -Infinity;
@@ -75,13 +73,9 @@ export class TradingShard implements Tenant {
     return { ...this.shard.load, time: this.shard.stage.time, feed: this.shard.feed };
   }
 
-  /** Answers calls from other processes. */
-  serve(): void {
-    const { life } = this;
-    this.stopServing = life.ports.bus.subscribe<ShardCall>(callTopic(life.shard), (call, respond) =>
-      this.run(call, respond),
-    );
-    life.after(WAIT_FOR_FEED_MS, () => this.listen());
+  /** Starts what a shard in a cluster does by itself. */
+  start(): void {
+    this.life.after(WAIT_FOR_FEED_MS, () => this.listen());
     if (this.options.deployment.replay === undefined) this.keepWallTime();
   }
 
@@ -97,18 +91,13 @@ export class TradingShard implements Tenant {
   }
 
   drain(): Promise<void> {
-    this.close();
+    this.closing = true;
     return this.shard.drain();
   }
 
   abandon(): void {
-    this.close();
-    this.shard.abandon();
-  }
-
-  private close(): void {
     this.closing = true;
-    this.stopServing?.();
+    this.shard.abandon();
   }
 
   private run(call: ShardCall, respond: Respond): void {

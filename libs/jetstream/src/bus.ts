@@ -59,8 +59,7 @@ export class NatsBus implements Bus {
         });
       },
     });
-    // Draining lets requests that are already on their way be told to ask elsewhere, instead of timing out.
-    return () => void subscription.drain().catch(() => undefined);
+    return () => subscription.unsubscribe();
   }
 
   private get isOpen(): boolean {

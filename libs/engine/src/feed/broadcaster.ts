@@ -2,7 +2,7 @@ import { InputError, type Micros, type Setup } from '@tranche/contracts';
 import { Market } from '@tranche/market';
 import { sleep, Stopped, type Ports } from '@tranche/runtime';
 import { readCluster } from '../deployment';
-import { shardRouter } from '../router';
+import { shardRouter, storedDirectory } from '../router';
 import type { CallShard, ShardCall, ShardStatus } from '../shard-calls';
 import type { Topology } from '../topology';
 import type { FeedAnswer, Frame } from './frames';
@@ -30,7 +30,7 @@ export async function statusOfShards(
   topology: Topology,
   isStopped: () => boolean,
 ): Promise<ShardStatus[]> {
-  const callShard = shardRouter(ports, () => undefined, PATIENCE_MS);
+  const callShard = shardRouter(ports, storedDirectory(ports), PATIENCE_MS);
   return Promise.all(
     topology.shards.map(({ id }) => insist<ShardStatus>({ ports, callShard, isStopped }, id, { type: 'status' })),
   );
@@ -66,7 +66,7 @@ export class Broadcaster {
     isStopped: () => boolean,
   ) {
     this.market = new Market(setup, () => undefined);
-    this.line = { ports, callShard: shardRouter(ports, () => undefined, PATIENCE_MS), isStopped };
+    this.line = { ports, callShard: shardRouter(ports, storedDirectory(ports), PATIENCE_MS), isStopped };
   }
 
   /** Takes events that every shard has had. */

@@ -20,6 +20,9 @@ export function mailTopic(shard: string): string {
   return `shard.${shard}.mail`;
 }
 
+/** A shard's new owner announces itself here, so that letters to it need not wait for their next resend. */
+export const LISTENING_TOPIC = 'shard.listening';
+
 interface Posted {
   readonly sender: Resident;
   readonly slot: string;
@@ -59,6 +62,10 @@ export class Courier {
 
   sendReceipts(shard: string, receipts: readonly string[]): void {
     this.publish(shard, { receipts });
+  }
+
+  resendTo(shard: string): void {
+    this.send([...this.unanswered.values()].filter(({ letter }) => this.shardOf(letter.to) === shard));
   }
 
   flush(): void {

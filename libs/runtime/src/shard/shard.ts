@@ -1,7 +1,7 @@
 import type { ActorKind, Address } from '../actor';
 import type { Cancel } from '../ports';
 import type { FeedPosition, Position } from '../records';
-import { Courier, mailTopic, type Parcel } from './courier';
+import { Courier, LISTENING_TOPIC, mailTopic, type Parcel } from './courier';
 import type { Lifetime } from './lifetime';
 import { Loader } from './loader';
 import { Recorder, type RecorderOptions } from './recorder';
@@ -53,7 +53,7 @@ export class Shard {
   private readonly loader: Loader;
   private readonly deferrals = new Set<Cancel>();
   private readonly newestEpochs = new Map<string, Position>();
-  private unsubscribe: Cancel | undefined;
+  private subscriptions: Cancel[] = [];
   private closing = false;
 
   static async open(life: Lifetime, options: ShardOptions): Promise<Shard> {
@@ -115,11 +115,17 @@ export class Shard {
 
   /** Starts to exchange letters with other shards. `beforeInput` may move time on. */
   listen(beforeInput: () => void): void {
-    this.unsubscribe = this.life.ports.bus.subscribe<Parcel>(mailTopic(this.life.shard), (parcel) => {
-      if (this.life.ended) return;
-      beforeInput();
-      this.takeParcel(parcel);
-    });
+    const { life } = this;
+    const { bus } = life.ports;
+    this.subscriptions = [
+      bus.subscribe<Parcel>(mailTopic(life.shard), (parcel) => {
+        if (life.ended) return;
+        beforeInput();
+        this.takeParcel(parcel);
+      }),
+      bus.subscribe<string>(LISTENING_TOPIC, (shard) => life.ended || this.courier.resendTo(shard)),
+    ];
+    bus.publish(LISTENING_TOPIC, life.shard);
     this.courier.flush();
   }
 
@@ -148,14 +154,14 @@ export class Shard {
   /** Takes no more input, and answers what it has taken. */
   async drain(): Promise<void> {
     this.closing = true;
-    this.unsubscribe?.();
+    for (const unsubscribe of this.subscriptions.splice(0)) unsubscribe();
     await new Promise((resolve) => this.recorder.writer.whenStored(resolve));
   }
 
   /** Discards memory. Whoever still waits is told that the outcome is unknown. */
   abandon(): void {
     this.closing = this.life.ended = true;
-    this.unsubscribe?.();
+    for (const unsubscribe of this.subscriptions.splice(0)) unsubscribe();
     this.recorder.writer.abandon();
     this.loader.abandon();
     for (const giveUp of this.deferrals) giveUp();
