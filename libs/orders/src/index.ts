@@ -1,9 +1,10 @@
 export { defineAlgorithm, type Algorithm, type Proposal } from './algorithm';
 export type { ArbitrageReport } from './algorithms/arbitrage-ledger';
 export { builtInAlgorithms, withAlgorithms, type Algorithms, type BuiltInAlgoInput } from './algorithms/registry';
+export { weightedMinutes } from './algorithms/vwap';
 export { orderMachine } from './chart';
 export * from './commands';
-export type { Desk, SendOptions } from './desk';
+export type { OrderDesk, SendOptions } from './desk';
 export type { SendResult } from './leg';
 export * from './limits';
 export type { OffsetLeg } from './offset-leg';

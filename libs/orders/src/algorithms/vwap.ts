@@ -3,7 +3,7 @@ import type { DecimalText, Instrument, Micros, VolumeProfile } from '@tranche/co
 import { calendarOf, minuteOfDay } from '@tranche/market';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { atLeastZero, lesserOf } from '../sizing';
 import { invalid } from '../terms';
 import { awaitSlice, repriceSecondsSchema, roomUnder, sweep } from './pacing';
@@ -62,7 +62,7 @@ export const vwap = defineAlgorithm({
   ceiling: participationRoom,
 });
 
-function sendSlice(desk: Desk, given: Parameters, schedule: Schedule): Schedule {
+function sendSlice(desk: OrderDesk, given: Parameters, schedule: Schedule): Schedule {
   if (desk.cancel() || !desk.price) return schedule;
   const minutes = weightedMinutes(desk, given, schedule.nextAt);
   let { weightLeft } = schedule;
@@ -80,8 +80,9 @@ function sendSlice(desk: Desk, given: Parameters, schedule: Schedule): Schedule 
   const { remaining } = desk;
   const carry = lesserOf(remaining, new Decimal(schedule.carry));
   const share = minute && next ? Math.min(1, minute.weight / weightLeft) : 1;
+  const planned = remaining.minus(carry).times(share).plus(carry);
   // Weights are doubles: 12 digits keep a third of 9 from becoming 2.999…, which would round down to 2.
-  const amount = share === 1 ? remaining : remaining.minus(carry).times(share).plus(carry).toSignificantDigits(12);
+  const amount = share === 1 ? remaining : planned.toSignificantDigits(12);
   if (desk.send(amount, { ceiling: participationRoom(desk, given) }) === 'held') return schedule;
   const nextAt = next?.at ?? desk.calendar.addTradingTime(desk.time, seconds(given.repriceSeconds));
   desk.wakeAt(nextAt);
@@ -89,15 +90,17 @@ function sendSlice(desk: Desk, given: Parameters, schedule: Schedule): Schedule 
     nextAt,
     weightLeft: minute && next ? Math.max(next.weight, weightLeft - minute.weight) : 0,
     endAt: schedule.endAt,
-    carry: atLeastZero(amount.minus(remaining.minus(desk.unsent))).toFixed(),
+    carry: atLeastZero(planned.minus(remaining.minus(desk.unsent)))
+      .toSignificantDigits(17)
+      .toFixed(),
   };
 }
 
-function participationRoom(desk: Desk, { maxParticipation }: Parameters): Decimal | undefined {
+function participationRoom(desk: OrderDesk, { maxParticipation }: Parameters): Decimal | undefined {
   return maxParticipation === undefined ? undefined : roomUnder(desk, maxParticipation);
 }
 
-function planFrom(desk: Desk, given: Parameters, from: Micros, carry: DecimalText): Schedule {
+function planFrom(desk: OrderDesk, given: Parameters, from: Micros, carry: DecimalText): Schedule {
   let nextAt: Micros | undefined;
   let weightLeft = 0;
   for (const { at, weight } of weightedMinutes(desk, given, from)) {
@@ -107,7 +110,7 @@ function planFrom(desk: Desk, given: Parameters, from: Micros, carry: DecimalTex
   return { nextAt: nextAt ?? desk.time, weightLeft, endAt: desk.endAt, carry };
 }
 
-function replanAt({ time }: Desk, { nextAt, weightLeft }: Schedule): Micros {
+function replanAt({ time }: OrderDesk, { nextAt, weightLeft }: Schedule): Micros {
   return weightLeft > 0 ? Math.min(nextAt, minuteAfter(time)) : minuteAfter(time);
 }
 
@@ -116,9 +119,9 @@ function minuteAfter(time: Micros): Micros {
 }
 
 /** The trading minutes that have weight. One that the window cuts counts in part. */
-function* weightedMinutes(
+export function* weightedMinutes(
   { instrument, profile, endAt }: Window,
-  given: Parameters,
+  given: Pick<Parameters, 'profile'>,
   from: Micros,
 ): Generator<{ at: Micros; weight: number }, undefined> {
   const calendar = calendarOf(instrument.calendar);
