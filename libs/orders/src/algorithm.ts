@@ -1,6 +1,6 @@
 import type { Decimal, Instrument, InstrumentRef, Micros, Refusal, VolumeProfile } from '@tranche/contracts';
 import type * as z from 'zod';
-import type { Desk } from './desk';
+import type { OrderDesk } from './desk';
 import type { OrderRequest } from './request';
 
 /** An order as it is submitted or amended, before anything is stored. */
@@ -36,13 +36,13 @@ export interface Algorithm<
   readonly parameters: Parameters;
   /** Refuses, or warns about, what the schema cannot see. */
   check?(proposal: Proposal, parameters: z.output<Parameters>): Refusal | undefined;
-  start(desk: Desk, parameters: z.output<Parameters>): Memory;
+  start(desk: OrderDesk, parameters: z.output<Parameters>): Memory;
   /** Called while the order is Placing: after each report, wake, trigger and command, and perhaps for no reason. */
-  decide(desk: Desk, parameters: z.output<Parameters>, memory: Memory): Memory;
+  decide(desk: OrderDesk, parameters: z.output<Parameters>, memory: Memory): Memory;
   /** The largest child during `finishSeconds`, when the order itself sends what remains. */
-  ceiling?(desk: Desk, parameters: z.output<Parameters>, memory: Memory): Decimal | undefined;
+  ceiling?(desk: OrderDesk, parameters: z.output<Parameters>, memory: Memory): Decimal | undefined;
   /** For an algorithm that closes or hedges what it opens. Called in every state, and before `decide`. */
-  tend?(desk: Desk, parameters: z.output<Parameters>, memory: Memory): Memory;
+  tend?(desk: OrderDesk, parameters: z.output<Parameters>, memory: Memory): Memory;
   /** The instrument of the `hedge` and `unhedge` legs. */
   hedgeIn?(parameters: z.output<Parameters>): InstrumentRef | undefined;
   /** Fields to add to the order's view. */

@@ -35,7 +35,7 @@ export interface SendOptions {
  * All that an algorithm can see and do in one step. Whatever it asks for, no child passes the size, the limit price
  * or the band, leaves the grid, or goes out when it should not. Amounts are in the order's unit, quantity or notional.
  */
-export class Desk extends Leg {
+export class OrderDesk extends Leg {
   readonly time: Micros;
   readonly startAt: Micros;
   readonly endAt: Micros;

@@ -90,6 +90,8 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
 
   private answer(command: OrderCommand, step: OrderStep): void {
     const { state } = this;
+    const error = command.type === 'submit' && state && problemOf(state.context, keyOf(command));
+    if (error) return step.reply({ ok: false, error });
     if (!state || state.context.admission === 'refused') {
       if (command.type === 'submit') return this.submit(command, step);
       return step.reply(refusal('not_found', `there is no order ${this.id}`, 'id'));
@@ -108,10 +110,7 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
   }
 
   private submit(command: SubmitCommand, step: OrderStep): void {
-    const earlier = this.state?.context;
-    const error = earlier && problemOf(earlier, keyOf(command));
-    if (error) return step.reply({ ok: false, error });
-    const drafted = draftOrder(this.world, command, step.time, earlier);
+    const drafted = draftOrder(this.world, command, step.time, this.state?.context);
     if (!drafted.ok) return step.reply(drafted);
     const turn = new Turn(this.world, step, { value: 'Init', context: drafted.order });
     askForGrant(turn);

@@ -2,7 +2,7 @@ import { SECOND, seconds } from '@tranche/contracts';
 import type { Algorithm } from './algorithm';
 import { settleAmendment } from './amendment';
 import { cancelChildren, pollQuietChildren } from './children';
-import { Desk } from './desk';
+import { OrderDesk } from './desk';
 import type { Mark } from './order';
 import { isFinishing, isUnwinding, offsetsEndAt } from './timetable';
 import type { Turn } from './turn';
@@ -51,10 +51,10 @@ export function markOf(turn: Turn): Mark {
   };
 }
 
-function consult(turn: Turn, ask: (algorithm: Algorithm, desk: Desk, memory: unknown) => unknown): void {
+function consult(turn: Turn, ask: (algorithm: Algorithm, desk: OrderDesk, memory: unknown) => unknown): void {
   const { order } = turn;
   const algorithm = algorithmIn(turn.world, order.request.algo.type);
-  const desk = new Desk(turn);
+  const desk = new OrderDesk(turn);
   const memory = order.memory === undefined ? algorithm.start(desk, order.request.algo) : order.memory;
   order.memory = ask(algorithm, desk, memory) ?? null;
 }

@@ -1,5 +1,5 @@
 import { Decimal, SECOND, type Micros } from '@tranche/contracts';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { contractsFor } from '../sizing';
 import { heldQuantity, type Ledger } from './arbitrage-ledger';
 
@@ -7,7 +7,7 @@ import { heldQuantity, type Ledger } from './arbitrage-ledger';
 const CHASE_EVERY: Micros = SECOND;
 
 /** Keeps the short future equal to the spot that is held. True while the two differ by enough to trade. */
-export function keepHedged(desk: Desk, ledger: Ledger): boolean {
+export function keepHedged(desk: OrderDesk, ledger: Ledger): boolean {
   const [hedge, unhedge] = [desk.leg('hedge'), desk.leg('unhedge')];
   const future = hedge.instrument;
   const held = heldQuantity(ledger).times(desk.instrument.contractSize);
@@ -36,6 +36,6 @@ export function keepHedged(desk: Desk, ledger: Ledger): boolean {
   return result !== 'tooSmall' || oldest !== undefined;
 }
 
-function unitsBought(desk: Desk): Decimal {
+function unitsBought(desk: OrderDesk): Decimal {
   return Decimal.mul(desk.totals.filledQuantity, desk.instrument.contractSize);
 }

@@ -1,5 +1,5 @@
 import { Decimal, toIso, ZERO, type DecimalText, type FillTotals, type Micros } from '@tranche/contracts';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import type { Leg } from '../leg';
 import { NO_FILLS, type LegName } from '../order';
 import { lesserOf } from '../sizing';
@@ -76,7 +76,7 @@ function shareOf(value: Decimal | DecimalText, part: Decimal, whole: Decimal | D
 }
 
 /** Books what each leg has filled since the last call. */
-export function bookFills(desk: Desk, stored: Ledger, hedged: boolean): Ledger {
+export function bookFills(desk: OrderDesk, stored: Ledger, hedged: boolean): Ledger {
   let ledger = stored;
   for (const name of hedged ? (['open', 'close', 'hedge', 'unhedge'] as const) : (['open', 'close'] as const)) {
     const leg: Leg = name === 'open' ? desk : desk.leg(name);

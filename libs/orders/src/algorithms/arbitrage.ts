@@ -9,7 +9,7 @@ import {
 import { seconds, type Micros, type Refusal } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm, type Proposal } from '../algorithm';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { midOf } from '../pricing';
 import { contractsFor, minimumQuantity } from '../sizing';
 import { invalid } from '../terms';
@@ -89,7 +89,7 @@ export const arbitrage = defineAlgorithm({
 });
 
 /** Compares the basis with the entry or the exit level. If it is not there yet, the order is woken when it is. */
-function basisIs(desk: Desk, given: Parameters, bound: 'atLeast' | 'atMost'): boolean {
+function basisIs(desk: OrderDesk, given: Parameters, bound: 'atLeast' | 'atMost'): boolean {
   const [spot, future] = [desk.book(), desk.book(given.future)];
   if (!spot || !future) return false;
   const level = bound === 'atLeast' ? given.entryBasis : given.exitBasis;
@@ -101,7 +101,7 @@ function basisIs(desk: Desk, given: Parameters, bound: 'atLeast' | 'atMost'): bo
   return false;
 }
 
-function watchHedge(desk: Desk, given: Parameters, round: Round, isOutOfStep: boolean): Partial<Round> {
+function watchHedge(desk: OrderDesk, given: Parameters, round: Round, isOutOfStep: boolean): Partial<Round> {
   if (!isOutOfStep) return {};
   const { unhedgedSince = desk.time } = round;
   const stuckAt = unhedgedSince + seconds(given.timeoutSeconds);

@@ -1,7 +1,7 @@
 import { positiveDecimalSchema, seconds, type Refusal } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm, type Proposal } from '../algorithm';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import type { Leg } from '../leg';
 import { secondsSchema } from '../request';
 import { invalid } from '../terms';
@@ -17,7 +17,7 @@ export function checkClip({ minimum }: Proposal, { clip }: Parameters): Refusal 
 }
 
 /** Cancels a leg's children `timeoutSeconds` after they were sent. True while it has any. */
-export function timeOutChildren(desk: Desk, leg: Leg, timeoutSeconds: number): boolean {
+export function timeOutChildren(desk: OrderDesk, leg: Leg, timeoutSeconds: number): boolean {
   const timeout = seconds(timeoutSeconds);
   leg.cancel(({ sentAt }) => desk.time >= sentAt + timeout);
   for (const child of leg.children) if (!child.cancelling) desk.wakeAt(child.sentAt + timeout);
@@ -25,7 +25,7 @@ export function timeOutChildren(desk: Desk, leg: Leg, timeoutSeconds: number): b
 }
 
 /** A price move can put the clip under the minimum, and the order must not stall on that. */
-export function sendClip(desk: Desk, { clip }: Parameters): void {
+export function sendClip(desk: OrderDesk, { clip }: Parameters): void {
   if (desk.send(clip) === 'tooSmall') desk.send(desk.minimum);
 }
 

@@ -1,5 +1,5 @@
 import { seconds, type Decimal, type Micros } from '@tranche/contracts';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { secondsSchema } from '../request';
 
 // What algorithms that work to a clock have in common.
@@ -7,14 +7,14 @@ import { secondsSchema } from '../request';
 export const repriceSecondsSchema = secondsSchema.default(5);
 
 /** Sleeps until the next slice. A child that an amendment took away meanwhile is sent again on the new terms. */
-export function awaitSlice(desk: Desk, at: Micros, ceiling: () => Decimal | undefined): void {
+export function awaitSlice(desk: OrderDesk, at: Micros, ceiling: () => Decimal | undefined): void {
   const { displaced } = desk;
   if (displaced) desk.send(displaced, { ceiling: ceiling() });
   desk.wakeAt(at);
 }
 
 /** At `at`, re-prices the children whose peg has moved and sends what is unsent. Returns when to do so again. */
-export function sweep(desk: Desk, at: Micros, everySeconds: number, ceiling: () => Decimal | undefined): Micros {
+export function sweep(desk: OrderDesk, at: Micros, everySeconds: number, ceiling: () => Decimal | undefined): Micros {
   if (desk.time < at) {
     awaitSlice(desk, at, ceiling);
     return at;
@@ -27,6 +27,6 @@ export function sweep(desk: Desk, at: Micros, everySeconds: number, ceiling: () 
 }
 
 /** The amount that may still be sent before filled plus working passes `rate` of the market's volume. */
-export function roomUnder(desk: Desk, rate: string): Decimal {
+export function roomUnder(desk: OrderDesk, rate: string): Decimal {
   return desk.amountOf(desk.marketVolume.times(rate).minus(desk.totals.filledQuantity).minus(desk.workingQuantity));
 }

@@ -1,7 +1,7 @@
 import { Decimal, ratioSchema, type Micros } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { MAX_WORKING_CHILDREN } from '../limits';
 import { ONE } from '../sizing';
 import { roomUnder, sweep } from './pacing';
@@ -30,7 +30,7 @@ export const pov = defineAlgorithm({
 });
 
 /** True until the market has traded enough for one more child. Meanwhile the order needs no timer. */
-function awaitsVolume(desk: Desk, rate: string): boolean {
+function awaitsVolume(desk: OrderDesk, rate: string): boolean {
   if (!desk.price) return true;
   const { minimum, unsent } = desk;
   // The last child takes its tail with it.

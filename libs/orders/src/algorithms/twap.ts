@@ -2,7 +2,7 @@ import { Decimal, MILLISECOND, nonNegativeDecimalSchema, SECOND, seconds, type M
 import { calendarOf } from '@tranche/market';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
-import type { Desk } from '../desk';
+import type { OrderDesk } from '../desk';
 import { MAX_SLICES } from '../limits';
 import { secondsSchema } from '../request';
 import { awaitSlice, repriceSecondsSchema, sweep } from './pacing';
@@ -67,7 +67,7 @@ export const twap = defineAlgorithm({
   ceiling: (desk, given, { slices }) => largestChild(desk, slices || sliceCount(desk, given)),
 });
 
-function sendSlice(desk: Desk, given: Parameters, schedule: Schedule): Schedule {
+function sendSlice(desk: OrderDesk, given: Parameters, schedule: Schedule): Schedule {
   if (desk.cancel() || !desk.price) return schedule;
   const { calendar, time } = desk;
   const { slices, interval } = schedule;
@@ -87,7 +87,7 @@ function sendSlice(desk: Desk, given: Parameters, schedule: Schedule): Schedule 
   return { ...schedule, sent, nextAt };
 }
 
-function sliceAmount(desk: Desk, { sizeJitter }: Parameters, slices: number, number: number): Decimal {
+function sliceAmount(desk: OrderDesk, { sizeJitter }: Parameters, slices: number, number: number): Decimal {
   const { remaining } = desk;
   const later = slices - number;
   if (later === 0) return remaining;
@@ -110,21 +110,21 @@ function randomGap(random: number, { min, max }: { min: number; max: number }): 
   return seconds(min) + grain * Math.floor(random * (Math.floor((seconds(max) - seconds(min)) / grain) + 1));
 }
 
-function sliceCount(desk: Desk, { slices }: Parameters): number {
+function sliceCount(desk: OrderDesk, { slices }: Parameters): number {
   return Math.max(1, Math.min(slices, desk.size.divToInt(desk.minimum).toNumber()));
 }
 
 /** An amended size or a moved price can put the cap under the minimum, where nothing could be sent at all. */
-function largestChild(desk: Desk, slices: number): Decimal {
+function largestChild(desk: OrderDesk, slices: number): Decimal {
   return Decimal.max(desk.size.times(LARGEST_CHILD_IN_SLICES).div(slices), desk.minimum.times(2));
 }
 
-function spacing(desk: Desk, from: Micros, gaps: number): Micros {
+function spacing(desk: OrderDesk, from: Micros, gaps: number): Micros {
   return Math.max(1, Math.floor(desk.calendar.tradingTimeBetween(from, desk.endAt) / gaps));
 }
 
 /** Spreads the slices that are left over an amended window. */
-function respaced(desk: Desk, schedule: Schedule): Schedule {
+function respaced(desk: OrderDesk, schedule: Schedule): Schedule {
   const isDue = desk.time >= schedule.nextAt;
   const interval = spacing(desk, desk.time, schedule.slices - schedule.sent + (isDue ? 0 : 1));
   const nextAt = isDue ? desk.time : desk.calendar.addTradingTime(desk.time, interval);

@@ -1,0 +1,110 @@
+import { defineAlgorithm, type OrderDesk } from '@tranche/orders';
+import { describe, expect, it } from 'vitest';
+import * as z from 'zod';
+import sniper from '../../../examples/custom-algorithm/sniper.mjs';
+import { ABC, buy, liquidDesk, quote, sent, sizes } from './story';
+
+function deskWith(decide: (desk: OrderDesk) => unknown, more: object = {}, options: object = {}) {
+  const mine = defineAlgorithm({
+    type: 'mine',
+    parameters: z.strictObject({}),
+    start: () => 0 as unknown,
+    decide,
+    ...more,
+  });
+  return liquidDesk({ algorithms: [mine], ...options });
+}
+
+const mine = (fields: object = {}) => buy({ algo: { type: 'mine' }, ...fields });
+
+describe("a user's algorithm", () => {
+  it('runs the example, which waits for a tight spread', async () => {
+    const desk = await liquidDesk({ algorithms: [sniper] });
+    await desk.submit(buy({ algo: { type: 'sniper', clip: 60, maxSpreadTicks: 1 } }));
+    await desk.advance(5);
+    await quote(desk, 10, 10.01);
+    await desk.advance(5);
+    expect(sent(desk)).toEqual(['5: 60 @ 10.01', '6: 40 @ 10.01']);
+    expect(await desk.order('A')).toMatchObject({ state: 'Placed', details: { shots: 2 } });
+  });
+
+  it('cannot pass the size, leave the grid, or reuse what it has only asked to cancel', async () => {
+    const greedy = (desk: OrderDesk) => {
+      if (desk.time !== desk.startAt) return;
+      for (const amount of [-5, 0, 3, 33.7, 1e9, 1e9]) desk.send(amount);
+      desk.cancel();
+      desk.send(1e9);
+    };
+    const desk = await deskWith(
+      greedy,
+      {},
+      { instruments: [{ ...ABC, minQuantity: 5 }], simulator: { latencyMs: 10 } },
+    );
+    await desk.submit(mine({ peg: 'bid' }));
+    expect(sizes(desk)).toEqual([33, 67]);
+  });
+
+  it('cannot open while paused, nor close more than it has opened', async () => {
+    const tend = (desk: OrderDesk) => {
+      if (desk.state !== 'Pause') return;
+      desk.send(10);
+      desk.leg('close').send(1e9);
+    };
+    const desk = await deskWith((it) => void (it.totals.filledQuantity === '0' && it.send(30)), { tend });
+    await desk.submit(mine());
+    await desk.pause('A');
+    await desk.advance(200);
+    expect(sent(desk)).toEqual(['0: 30 @ 10.02', '0: 30 @ 10']);
+  });
+
+  it('still ends when it asks to be woken in the past', async () => {
+    const desk = await deskWith((it) => it.wakeAt(0));
+    await desk.submit(mine({ durationSeconds: 0.05 }));
+    await desk.advance(1);
+    expect((await desk.order('A')).state).toBe('TimedOut');
+  });
+
+  it.each([
+    ['throws', () => JSON.parse('{')],
+    ['sends NaN', (desk: OrderDesk) => desk.send(NaN)],
+    ['remembers too much', () => 'x'.repeat(20_000)],
+    ['is async', async () => 0],
+  ])('is paused, with its children cancelled, if it %s; other orders go on', async (_, misbehave) => {
+    const desk = await deskWith((it) => {
+      if (it.time > it.startAt) return misbehave(it);
+      it.send(100);
+      return it.wakeAt(it.startAt + 5e6);
+    });
+    await desk.submit(mine({ peg: 'bid' }));
+    await desk.submit(buy({ id: 'B', algo: { type: 'twap', slices: 2 } }));
+    await desk.advance(10);
+    const expected = { state: 'Pause', workingQuantity: '0', reason: expect.stringContaining('a step failed') };
+    expect(await desk.order('A')).toMatchObject(expected);
+    await desk.advance(50);
+    expect([(await desk.order('A')).state, (await desk.order('B')).state]).toEqual(['TimedOut', 'Placed']);
+    expect(desk.alerts).toMatchObject([{ code: 'step_failed', orderId: 'A' }]);
+  });
+
+  it('loses no fill when it throws on the report of one', async () => {
+    const desk = await deskWith((it) =>
+      it.totals.filledQuantity === '0' ? void it.send(it.children.length ? 0 : 30) : JSON.parse('{'),
+    );
+    await desk.submit(mine());
+    await desk.advance(130);
+    expect(await desk.order('A')).toMatchObject({ state: 'TimedOut', filledQuantity: '30', settled: true });
+  });
+
+  it('has its submit refused if its first decision throws', async () => {
+    const desk = await deskWith(() => JSON.parse('{'));
+    expect(await desk.submit(mine())).toMatchObject({ error: { code: 'invalid_request', field: 'algo' } });
+    expect(await desk.submit(buy({}))).toMatchObject({ ok: true });
+  });
+
+  it('can be terminated although its report throws', async () => {
+    const desk = await deskWith(() => 0, { report: () => JSON.parse('{') });
+    await desk.submit(mine());
+    expect(await desk.terminate('A')).toMatchObject({
+      order: { state: 'Terminate', details: { error: expect.any(String) } },
+    });
+  });
+});
