@@ -127,11 +127,11 @@ describe('the outbox', () => {
     const { clock, open, ask } = rig();
     const near = await open();
     await ask(near, 'entry/a', { open: true, add: 1, send: ['table/far', 'slot', { add: 5 }] });
-    await ask(near, 'entry/a', { send: ['table/far', 'slot', { add: 7 }] });
+    await ask(near, 'entry/a', { send: ['table/far', 'slot', { set: { heard: 'last' } }] });
     near.abandon();
     const [recovered, far] = [await open(), await open('far')];
     await clock.runFor(2_000);
-    expect((await ask(far, 'table/far')).total).toBe(7);
+    expect(await ask(far, 'table/far')).toMatchObject({ total: 0, heard: 'last' });
     expect(recovered.load.unansweredLetters).toBe(0);
   });
 
