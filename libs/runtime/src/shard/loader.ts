@@ -27,7 +27,8 @@ export class Loader {
   withActor(address: Address, message: unknown, run: Waiter['run']): void {
     const resident = this.stage.find(address);
     if (resident) return run(resident);
-    this.wait(address, { creates: this.stage.kindAt(address).creates?.(message) ?? false, run });
+    const creates = message !== undefined && (this.stage.kindAt(address).creates?.(message) ?? false);
+    this.wait(address, { creates, run });
   }
 
   abandon(): void {
