@@ -6,8 +6,10 @@ import { parseArgs } from 'node:util';
 import type { Benchmark, Measurement } from './measurement';
 
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
+  'start-up': async () => (await import('./start-up')).benchStartUp,
   commands: async () => (await import('./commands')).benchCommands,
   failover: async () => (await import('./failover')).benchFailover,
+  'live-orders': async () => (await import('./live-orders')).benchLiveOrders,
   layouts: async () => (await import('./layouts')).benchLayouts,
 };
 
