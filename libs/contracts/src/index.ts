@@ -3,6 +3,7 @@ export * from './calendar-names';
 export * from './events';
 export * from './execution';
 export * from './exposure';
+export * from './factor-settings';
 export * from './fields';
 export * from './input-error';
 export * from './instrument';

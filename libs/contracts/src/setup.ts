@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DEFAULT_PORTFOLIO, riskSettingsSchema, type RiskSettings } from './exposure';
+import type { FactorSetup, Strategy } from './factor-settings';
 import { labelSchema } from './fields';
 import {
   instrumentKey,
@@ -48,6 +49,9 @@ export interface Setup {
   readonly positions: readonly OpeningPosition[];
   readonly seed: number;
   readonly profiles: readonly VolumeProfile[];
+  /** Present where minute factors are computed, as they are for any strategy. */
+  readonly factors?: FactorSetup;
+  readonly strategies?: readonly Strategy[];
   /** For recorded data: the time of each instrument's last event, by its index; null where there is none. */
   readonly dataEndsAt?: readonly (Micros | null)[];
 }
