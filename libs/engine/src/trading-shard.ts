@@ -1,4 +1,4 @@
-import { ORDER_KIND, type Micros } from '@tranche/contracts';
+import { ORDER_KIND, portfolioAddress, type Micros } from '@tranche/contracts';
 import { viewOf, type Algorithms, type OrderState, type OrderView, type OrderWorld } from '@tranche/orders';
 import {
   answered,
@@ -58,6 +58,10 @@ export class TradingShard implements Tenant {
     const shard = await Shard.open(life, { ...options, kinds, shardOf: topology.shardOf, onStored });
     intake.attach(shard);
     shard.stage.time = Math.max(shard.stage.time, deployment.replay?.startsAt ?? 0);
+    // A portfolio values an opening position at the first mid, so it has to be watching before its first order.
+    for (const address of new Set(deployment.setup.positions.map(({ portfolio }) => portfolioAddress(portfolio)))) {
+      if (topology.shardOf(address) === life.shard) shard.notify(address, { type: 'market' });
+    }
     return new TradingShard(life, options, shard, intake, world);
   }
 

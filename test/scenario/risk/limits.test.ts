@@ -65,3 +65,9 @@ test('a daily loss stops a TWAP, lets the trader sell, and a higher limit lets i
   await desk.advance(49);
   expect((await desk.order('A')).state).toBe('Placed');
 });
+
+test('an opening position without a price is valued at the first mid, however late the first order comes', async () => {
+  const desk = await quotedDesk({ positions: [{ ...ABC, quantity: 100 }] });
+  await quote(desk, 11.99, 12.01);
+  expect((await desk.portfolio()).positions).toMatchObject([{ averagePrice: '10', unrealizedPnl: '200' }]);
+});
