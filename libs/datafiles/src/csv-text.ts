@@ -43,7 +43,9 @@ export async function readText(
     return { text: text + decoder.decode(), whole: true };
   } catch (error) {
     const problem =
-      error instanceof TypeError ? 'is not UTF-8 text; save it as UTF-8' : `cannot be read: ${messageOf(error)}`;
+      error instanceof TypeError
+        ? 'is not UTF-8 text; save it as CSV in UTF-8, or unpack it if it is an archive'
+        : `cannot be read: ${messageOf(error)}`;
     throw new InputError(`${path} ${problem}`);
   }
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { findFiles } from './find-files';
 import { matchLayout, type Match } from './match-layout';
-import { findDecimalMark, type DecimalMark } from './number-style';
+import { findDecimalMark, readNumber, type DecimalMark } from './number-style';
 import { LEVEL_FIELDS, NUMBER_FIELDS, type Source } from './source';
 import { sampleOf, type Table } from './table';
 import { timeReadingOf, type TimeReading } from './time-sql';
@@ -26,8 +26,11 @@ function holdsLists(table: Table, columns: readonly number[]): boolean {
   const [column] = columns;
   if (column === undefined || columns.length > 1) return false;
   if (table.types?.[column]?.endsWith(']')) return true;
-  const isList = table.csv?.delimiter === ',' ? /^\[|,.*,|\.\d*,|^\d+,\d{1,2}\./ : /^\[|,.*,|\.\d*,\d*\./;
-  return sampleOf(table, columns).some((cell) => isList.test(cell));
+  if (/\d/.test(table.names[column] ?? '')) return false;
+  // In a file that commas separate, a comma in a cell is not decimal.
+  const marks: DecimalMark[] = table.csv?.delimiter === ',' ? ['.'] : ['.', ','];
+  const isList = (cell: string): boolean => /^\[|,/.test(cell) && marks.every((mark) => isNaN(readNumber(cell, mark)));
+  return sampleOf(table, columns).some(isList);
 }
 
 function priceScaleOf({ table, layout, columns }: Match, { priceScale }: Source): number {
@@ -45,7 +48,7 @@ function priceScaleOf({ table, layout, columns }: Match, { priceScale }: Source)
 async function describeFile(path: string, source: Source): Promise<DataFile> {
   const match = await matchLayout(path, source.columns);
   const { table, layout, columns } = match;
-  const hasLists = holdsLists(table, columns.bidPrice ?? []) || holdsLists(table, columns.askPrice ?? []);
+  const hasLists = [columns.bidPrice, columns.askPrice].some((prices = []) => holdsLists(table, prices));
   const numbers = [...NUMBER_FIELDS, ...(hasLists ? [] : LEVEL_FIELDS)].flatMap((field) => columns[field] ?? []);
   return {
     ...match,

@@ -5,6 +5,7 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 
 const MAX_THREADS = 8;
 const MEGABYTES_PER_THREAD = 256;
+const READ_AHEAD = '32MB';
 
 export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
@@ -33,7 +34,7 @@ export async function withConnection<Result>(
 ): Promise<Result> {
   const connection = await (await (shared ??= createInstance())).connect();
   try {
-    await connection.run(`SET TimeZone = ${sqlText(timezone)}`);
+    await connection.run(`SET TimeZone = ${sqlText(timezone)}; SET max_streaming_buffer_size = '${READ_AHEAD}'`);
     return await use(connection);
   } finally {
     connection.closeSync();

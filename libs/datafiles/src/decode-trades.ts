@@ -34,12 +34,12 @@ export class TradeDecoder implements Decoder {
     if (this.isTrade.at(row) === 0) return;
     const price = required(prices.scale(this.price.at(row), 'price'), 'price');
     const quantity = required(quantities.scale(this.quantity.at(row), 'quantity'), 'quantity');
+    if (price === 0 || quantity === 0) return addSkipped(this.context.skipped, 'trades with a price or size of zero');
     const side = this.side.at(row);
     if (Number.isNaN(side))
       throw this.context.file.columns.side
         ? new BrokenCell('side', 'is not a side; write buy or sell, or leave it empty')
         : new BrokenCell('buyerIsMaker', 'is neither true nor false; correct it');
-    if (price === 0 || quantity === 0) addSkipped(this.context.skipped, 'trades with a price or size of zero');
-    else this.context.trades.trade(time, instrument, price, quantity, side, this.order.at(row));
+    this.context.trades.trade(time, instrument, price, quantity, side, this.order.at(row));
   }
 }

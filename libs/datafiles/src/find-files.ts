@@ -2,9 +2,10 @@ import { statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { InputError } from '@tranche/contracts';
 
-function kindOf(path: string): 'file' | 'folder' | undefined {
+function kindOf(path: string): 'file' | 'folder' | 'stream' | undefined {
   try {
-    return statSync(path).isDirectory() ? 'folder' : 'file';
+    const found = statSync(path);
+    return found.isFile() ? 'file' : found.isDirectory() ? 'folder' : 'stream';
   } catch {
     return undefined;
   }
@@ -16,6 +17,7 @@ export async function findFiles(pattern: string): Promise<string[]> {
   const kind = kindOf(path);
   if (kind === 'file') return [path];
   if (kind === 'folder') throw new InputError(`${path} is a folder; name its files, as in ${path}${sep}*.csv`);
+  if (kind === 'stream') throw new InputError(`${path} is a pipe or a device; save its data to a file first`);
   // A folder that exists is taken as written, even if it is called "data (copy)".
   let cwd = dirname(path);
   while (!kindOf(cwd) && cwd !== dirname(cwd)) cwd = dirname(cwd);

@@ -31,6 +31,7 @@ class SpooledData implements MarketData {
   eventCount = 0;
   readonly endsAt: (Micros | null)[];
   readonly skipped: Skipped = {};
+  private readonly readings = new Set<string>();
   private readonly runs: Record<'trades' | 'books', Run[]> = { trades: [], books: [] };
 
   constructor(
@@ -62,6 +63,10 @@ class SpooledData implements MarketData {
 
   async add(file: DataFile, matcher: InstrumentMatcher, options: ReadOptions): Promise<void> {
     const { instruments, spools } = this;
+    const reading = JSON.stringify({ ...file.source, path: file.table.path });
+    if (this.readings.has(reading))
+      throw new InputError(`${file.table.path} is listed twice, which would double its trades; remove one source`);
+    this.readings.add(reading);
     const starts = { trades: spools.trades.length, books: spools.books.length };
     const timezone = matcher.timezoneOf(file);
     const start = (): EventReader =>

@@ -14,7 +14,7 @@ const TAPE_CELLS = 2 ** 17;
 /** Holds the largest book. */
 const LEAST_WINDOW_CELLS = 2 ** 12;
 const ALL_WINDOWS_CELLS = 2 ** 22;
-const LONG_COPY_CELLS = 128;
+const LONG_COPY_CELLS = 32;
 
 /** A window of whole events on a run, with the next one already being read. */
 class Cursor {

@@ -12,13 +12,16 @@ export type Care = 'quick' | 'careful';
 export const NO_RECORD = '-';
 export const RAGGED = '!';
 
+// Small pieces let threads parse ahead of an ordered reader without stalling.
+const CSV_BUFFER_BYTES = 2 ** 21;
+
 const UNREADABLE = "'infinity'::DOUBLE";
 const BUYS = "'BUY', 'B', 'BID', '1', '+1', 'BUYER', 'BOT'";
 const SELLS = "'SELL', 'S', 'ASK', 'A', '-1', '2', 'OFFER', 'SELLER', 'SLD'";
-const NO_SIDE = "'', 'N', '0', 'UNKNOWN', 'NONE', 'NA', 'N/A', 'NULL', '-'";
+const NO_SIDE = "'', 'N', 'F', '0', 'UNKNOWN', 'NONE', 'NA', 'N/A', 'NULL', '-'";
 const EMPTY = EMPTY_CELLS.map(sqlText).join();
 
-const trimmed = (cell: string): string => `trim(${cell}::VARCHAR, ' ' || chr(0) || chr(9) || chr(160))`;
+const trimmed = (cell: string): string => `trim(replace(${cell}::VARCHAR, chr(0), ''))`;
 
 function scanOf({ table, columns, hasLists, decimal }: DataFile, care: Care): string {
   const { path, csv, width } = table;
@@ -36,7 +39,7 @@ function scanOf({ table, columns, hasLists, decimal }: DataFile, care: Care): st
       ? `decimal_separator = '${decimal}'`
       : 'null_padding = true, strict_mode = false, parallel = false, nullstr = chr(1)';
   return `read_csv(${sqlPath(path)}, auto_detect = false, header = false, hive_partitioning = false,
-    skip = ${csv.skipLines}, delim = ${sqlText(csv.delimiter)}, quote = '"', escape = '"',
+    buffer_size = ${CSV_BUFFER_BYTES}, skip = ${csv.skipLines}, delim = ${sqlText(csv.delimiter)}, quote = '"', escape = '"',
     compression = '${isGzip(path) ? 'gzip' : 'none'}', columns = {${types.join()}}, ${manner})`;
 }
 

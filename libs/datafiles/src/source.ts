@@ -38,7 +38,7 @@ export type Field = (typeof FIELDS)[number];
 
 export const isLevelField = (field: string): field is LevelField => LEVEL_FIELDS.some((level) => level === field);
 
-const columnSchema = z.union([z.string().min(1), z.int().min(1)], {
+const columnSchema = z.union([z.string().min(1), z.int().min(1, 'must be a position counted from 1')], {
   error: 'must be a column name, or a position counted from 1',
 });
 

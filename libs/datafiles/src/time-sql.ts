@@ -63,7 +63,8 @@ function fromText(text: string, dayFirst: boolean | undefined): string {
   const days = ['%Y-%m-%d', '%d-%b-%y', '%d-%b-%Y', '%d %b %Y', '%d %B %Y', '%b %d, %Y', '%B %d, %Y'];
   const formats = days.flatMap((day) => clocks.map((clock) => `'${day} ${clock}'`));
   const spelled = `try_strptime(${tidy}, [${formats.join()}])::TIMESTAMP::TIMESTAMPTZ`;
-  const rewritten = `coalesce(try_cast(${tidy} AS TIMESTAMPTZ), ${spelled})`;
+  // The CASE keeps DuckDB from working out the repeated expression for every row in advance.
+  const rewritten = `CASE WHEN ${text} <> '' THEN coalesce(try_cast(${tidy} AS TIMESTAMPTZ), ${spelled}) END`;
   // A cast would take 02/03/26 for a day in the year 2.
   return `epoch_us(${dayFirst === undefined ? `coalesce(try_cast(${text} AS TIMESTAMPTZ), ${rewritten})` : rewritten})`;
 }
