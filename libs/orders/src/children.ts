@@ -32,7 +32,10 @@ export function sendChild(turn: Turn, leg: LegName, price: Decimal, quantity: De
     expiresAt: leg === 'open' ? order.terms.endAt : undefined,
     generation: leg === 'open' ? order.generation : turn.world.kills.generation,
     version: -1,
+    filled: undefined,
     pollAt: time + POLL_AFTER,
+    cancelling: undefined,
+    cancelRejected: undefined,
   };
   order.children = [...order.children, working];
   countTowardsPace(turn);
@@ -98,7 +101,15 @@ function bookFills(turn: Turn, child: WorkingChild, report: ExecutionReport): Fi
   const known = child.filled ?? NO_FILLS;
   if (report.filledQuantity === known.filledQuantity && report.fees === known.fees) return child.filled;
   const sum = order.filled[child.leg] ?? NO_FILLS;
-  order.filled = { ...order.filled, [child.leg]: totalsBy((name) => addChange(sum[name], known[name], report[name])) };
+  const filledNotional = addChange(sum.filledNotional, known.filledNotional, report.filledNotional);
+  // Only an inverse contract's value differs from its notional.
+  const isLinear = [sum, known, report].every((totals) => totals.filledValue === totals.filledNotional);
+  const totals = totalsBy((name) =>
+    name === 'filledNotional' || (name === 'filledValue' && isLinear)
+      ? filledNotional
+      : addChange(sum[name], known[name], report[name]),
+  );
+  order.filled = order.offsets ? { ...order.filled, [child.leg]: totals } : { open: totals };
   if (order.offsets) order.lastFillAt = turn.time;
   turn.exposureChanged = true;
   return totalsBy((name) => report[name]);
@@ -122,13 +133,13 @@ function addChange(sum: DecimalText, from: DecimalText, to: DecimalText): Decima
 }
 
 function noteSetback({ order, time }: Turn, { leg, cancelling }: WorkingChild, report: ExecutionReport): void {
-  const { status, reason = status } = report;
+  const { status } = report;
   const previous = order.setbacks?.[leg];
   // A child that we cancelled unseen says nothing about what the venue would accept.
   if (cancelling && (status === 'cancelled' || status === 'expired')) return;
   if (status !== 'working' && status !== 'filled') {
     const rejects = status === 'rejected' ? (previous?.rejects ?? 0) + 1 : 0;
-    order.setbacks = { ...order.setbacks, [leg]: { reason, rejects, at: time } };
+    order.setbacks = { ...order.setbacks, [leg]: { reason: report.reason ?? status, rejects, at: time } };
   } else if (previous) {
     order.setbacks = { ...order.setbacks, [leg]: undefined };
   }

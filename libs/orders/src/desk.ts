@@ -189,7 +189,7 @@ export class OrderDesk extends Leg {
     this.turn.order.reason = reason;
   }
 
-  protected override pricing(): Omit<Pricing, 'side' | 'bandPercent'> {
+  protected override pricing(): Pricing {
     const { orderType, peg, pegOffsetTicks, postOnly } = this.request;
     const { limitPrice } = this.turn.order.terms;
     if (orderType === 'market') return { limitPrice, atLimit: true };

@@ -37,11 +37,11 @@ function legOf(order: Order, leg: LegName, open: Decimal, price: string | undefi
 
 function openLeg(turn: Turn, finished: boolean): ExposureLeg {
   const { order, world } = turn;
-  const { size, limitPrice } = order.amendment?.terms ?? order.terms;
-  const price = limitPrice ?? latestMid(world, order.request)?.toFixed();
+  const terms = order.amendment?.terms ?? order.terms;
+  const price = terms.limitPrice ?? latestMid(world, order.request)?.toFixed();
   let open = finished ? ZERO : sizing.workingAmount(order, turn.instrument());
   if (!finished && order.endedAt === undefined) {
-    const remaining = new Decimal(size).minus(sizing.filledAmount(order));
+    const remaining = sizing.remainingAmount(order, terms.size);
     if (remaining.gt(open)) open = remaining;
   }
   if (!order.request.notional) return legOf(order, 'open', open, price);

@@ -59,16 +59,16 @@ export abstract class Leg {
     return this.cancel((child) => price !== undefined && child.price !== price);
   }
 
-  protected pricing(): Omit<Pricing, 'side' | 'bandPercent'> {
+  protected pricing(): Pricing {
     return {};
   }
 
-  protected priceBy(pricing: Omit<Pricing, 'side' | 'bandPercent'>): Decimal | undefined {
+  protected priceBy(pricing: Pricing): Decimal | undefined {
     const { turn, instrument } = this;
     const book = tradableBook(turn, instrument);
     if (!book) return undefined;
-    const bandPercent = turn.world.setup.risk.priceBandPercent;
-    const price = priceChild(instrument, book, { side: sideOf(turn.order, this.name), bandPercent, ...pricing });
+    const side = sideOf(turn.order, this.name);
+    const price = priceChild(instrument, book, side, turn.world.setup.risk.priceBandPercent, pricing);
     if (!price) waitForBook(turn, instrument, `a price of ${instrumentName(instrument)} that is above zero`);
     return price;
   }

@@ -125,6 +125,46 @@ export interface OrderState {
   readonly context: Readonly<Order>;
 }
 
+/** Spelt out, so that every copy has one shape whichever fields are set. A spread is several times slower. */
+export function copyOf(order: Readonly<Order>): Order {
+  return {
+    request: order.request,
+    terms: order.terms,
+    submittedAt: order.submittedAt,
+    generation: order.generation,
+    admission: order.admission,
+    submitKey: order.submitKey,
+    warnings: order.warnings,
+    lastCommand: order.lastCommand,
+    reason: order.reason,
+    faulted: order.faulted,
+    endedAt: order.endedAt,
+    childCount: order.childCount,
+    children: order.children,
+    filled: order.filled,
+    exhausted: order.exhausted,
+    displaced: order.displaced,
+    setbacks: order.setbacks,
+    pace: order.pace,
+    offsets: order.offsets,
+    holding: order.holding,
+    keepsPosition: order.keepsPosition,
+    lastFillAt: order.lastFillAt,
+    memory: order.memory,
+    wakeAt: order.wakeAt,
+    triggers: order.triggers,
+    waitingFor: order.waitingFor,
+    exposureVersion: order.exposureVersion,
+    ask: order.ask,
+    hold: order.hold,
+    amendment: order.amendment,
+    accepted: order.accepted,
+    refused: order.refused,
+    arrival: order.arrival,
+    departure: order.departure,
+  } satisfies Record<keyof Order, unknown>;
+}
+
 export const NO_FILLS: FillTotals = {
   filledQuantity: '0',
   filledNotional: '0',

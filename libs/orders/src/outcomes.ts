@@ -2,16 +2,13 @@ import { hashText, type Problem } from '@tranche/contracts';
 import type { OrderCommand } from './commands';
 import type { Order } from './order';
 
-const DIGEST_LENGTH = 14;
+const DIGEST_LENGTH = 12;
 const ACCEPTED_KEPT = 16;
 const REFUSED_KEPT = 4;
 
-const digits = (text: string): string =>
-  hashText(text)
-    .toString(36)
-    .padStart(DIGEST_LENGTH / 2, '0');
+const digits = (text: string): string => (hashText(text) >>> 2).toString(36).padStart(DIGEST_LENGTH / 2, '0');
 
-/** A 64-bit digest: request ids are long, and those that an order remembers are journalled with each step. */
+/** A 60-bit digest: request ids are long, and those that an order remembers are journalled with each step. */
 export function keyOf(command: OrderCommand): string {
   const name = command.requestId ?? JSON.stringify(command);
   return digits(command.type + name) + digits(`${name.length}${name}${command.type}`);

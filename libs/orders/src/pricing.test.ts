@@ -4,14 +4,14 @@ import { priceChild, type Pricing } from './pricing';
 
 const instrument = instrumentSchema.parse({ venue: 'sim', symbol: 'ABC', tickSize: '0.01', lotSize: '1' });
 
-function pricesOf(bid: string, ask: string, pricing: Partial<Pricing>) {
+function pricesOf(bid: string, ask: string, pricing: Pricing) {
   const book = { time: 0, bid: new Decimal(bid), ask: new Decimal(ask) };
-  const price = (side: 'buy' | 'sell') => priceChild(instrument, book, { side, bandPercent: 5, ...pricing })?.toFixed();
+  const price = (side: 'buy' | 'sell') => priceChild(instrument, book, side, 5, pricing)?.toFixed();
   return { buy: price('buy'), sell: price('sell') };
 }
 
 describe('pricing a child', () => {
-  it.each<[Partial<Pricing>, string, string]>([
+  it.each<[Pricing, string, string]>([
     [{}, '10.05', '10'],
     [{ peg: 'bid' }, '10', '10'],
     [{ peg: 'mid' }, '10.02', '10.03'],

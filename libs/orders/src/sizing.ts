@@ -62,9 +62,15 @@ export function filledAmount({ request, filled }: Readonly<Order>): DecimalText 
   return (request.notional ? filled.open?.filledNotional : filled.open?.filledQuantity) ?? '0';
 }
 
-export function remainingAmount(order: Readonly<Order>): Decimal {
-  const size = new Decimal(order.terms.size);
-  return order.filled.open ? atLeastZero(size.minus(filledAmount(order))) : size;
+let latest = { size: '0', filled: '0', remaining: ZERO };
+
+/** A step asks for this several times over, so the latest answer is kept. */
+export function remainingAmount(order: Readonly<Order>, size: DecimalText = order.terms.size): Decimal {
+  const filled = filledAmount(order);
+  if (size !== latest.size || filled !== latest.filled) {
+    latest = { size, filled, remaining: atLeastZero(new Decimal(size).minus(filled)) };
+  }
+  return latest.remaining;
 }
 
 export function unfilledQuantity({ quantity, filled }: WorkingChild): Decimal {

@@ -7,7 +7,7 @@ import {
   type Trigger,
 } from '@tranche/contracts';
 import type { Step } from '@tranche/runtime';
-import { instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
+import { copyOf, instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
 import { instrumentIn, type OrderWorld } from './world';
 
 export type OrderStep = Step<OrderState, never, ChildEvent | AlertEvent>;
@@ -29,7 +29,7 @@ export class Turn {
     { value, context }: OrderState,
   ) {
     this.time = step.time;
-    this.order = { ...context };
+    this.order = copyOf(context);
     this.state = value;
   }
 

@@ -44,60 +44,82 @@ export interface OrderView extends OrderRequest, Partial<ArbitrageReport> {
   readonly details?: unknown;
 }
 
-type Progress = 'state' | 'settled' | 'workingQuantity' | 'workingChildren' | 'childCount' | 'lastCommand';
-type Figures = Omit<OrderView, Progress>;
+type Costly = 'startTime' | 'endTime' | 'submittedAt' | 'endedAt' | 'remaining' | 'averagePrice' | 'tca';
+type Figures = Pick<OrderView, Costly> & { readonly report: object | undefined };
 
 /** Most steps change none of the figures, so they are kept with the immutable objects that they came from. */
 const cache = new WeakMap<Terms, { readonly sources: readonly unknown[]; readonly figures: Figures }>();
 
 /** Undefined for a submit that risk has refused or not yet answered. */
-export function viewOf({ value, context: order }: OrderState, world: OrderWorld): OrderView | undefined {
+export function viewOf(state: OrderState, world: OrderWorld): OrderView | undefined {
+  const order = state.context;
   if (order.admission) return undefined;
-  const { type, at, operator } = order.lastCommand;
-  return {
-    ...cachedFigures(order, world),
-    state: value,
-    settled: isSettled(order),
-    reason: order.reason,
-    waitingFor: order.waitingFor,
-    workingQuantity: workingQuantity(childrenOf(order, 'open')).toFixed(),
-    workingChildren: order.children.map((child) => childViewOf(order, child)),
-    childCount: order.childCount,
-    lastCommand: { type, time: toIso(at), operator },
-  };
-}
-
-function cachedFigures(order: Readonly<Order>, world: OrderWorld): Figures {
   const { request, terms, filled, arrival, endedAt } = order;
   const memory = world.algorithms.get(request.algo.type)?.report && order.memory;
   const sources = [filled, arrival, endedAt, memory, world.market.quote(request), world.market.traded(request)];
   const cached = cache.get(terms);
-  if (cached?.sources.every((source, index) => source === sources[index])) return cached.figures;
-  const figures = figuresOf(order, world);
-  cache.set(terms, { sources, figures });
-  return figures;
+  const isCurrent = cached?.sources.every((source, index) => source === sources[index]);
+  const figures = isCurrent ? cached!.figures : figuresOf(order, world);
+  if (!isCurrent) cache.set(terms, { sources, figures });
+  const view = assemble(state, figures);
+  return figures.report ? Object.assign(view, figures.report) : view;
+}
+
+/** Field by field: every reply holds a view, and spreading this many would double the cost of a command. */
+function assemble({ value, context: order }: OrderState, figures: Figures): OrderView {
+  const { request, terms, lastCommand } = order;
+  const totals = order.filled.open ?? NO_FILLS;
+  return {
+    id: request.id,
+    state: value,
+    settled: isSettled(order),
+    reason: order.reason,
+    waitingFor: order.waitingFor,
+    venue: request.venue,
+    symbol: request.symbol,
+    side: request.side,
+    quantity: request.quantity && terms.size,
+    notional: request.notional && terms.size,
+    orderType: request.orderType,
+    peg: request.peg,
+    pegOffsetTicks: request.pegOffsetTicks,
+    postOnly: request.postOnly,
+    limitPrice: terms.limitPrice,
+    startTime: figures.startTime,
+    endTime: figures.endTime,
+    durationSeconds: (terms.endAt - terms.startAt) / SECOND,
+    finishSeconds: request.finishSeconds,
+    algo: request.algo,
+    portfolio: request.portfolio,
+    operator: request.operator,
+    batchId: request.batchId,
+    submittedAt: figures.submittedAt,
+    endedAt: figures.endedAt,
+    lastCommand: { type: lastCommand.type, time: toIso(lastCommand.at), operator: lastCommand.operator },
+    filledQuantity: totals.filledQuantity,
+    filledNotional: totals.filledNotional,
+    remaining: figures.remaining,
+    averagePrice: figures.averagePrice,
+    fees: totals.fees,
+    workingQuantity: workingQuantity(childrenOf(order, 'open')).toFixed(),
+    workingChildren: order.children.map((child) => childViewOf(order, child)),
+    childCount: order.childCount,
+    tca: figures.tca,
+  } satisfies OrderView & Record<keyof OrderRequest, unknown>;
 }
 
 function figuresOf(order: Readonly<Order>, world: OrderWorld): Figures {
-  const { request, terms, endedAt } = order;
+  const { request, terms, endedAt, filled } = order;
   const instrument = instrumentIn(world.setup, request);
-  const totals = order.filled.open ?? NO_FILLS;
   return {
-    ...request,
-    [request.notional ? 'notional' : 'quantity']: terms.size,
-    limitPrice: terms.limitPrice,
     startTime: toIso(terms.startAt),
     endTime: toIso(terms.endAt),
-    durationSeconds: (terms.endAt - terms.startAt) / SECOND,
     submittedAt: toIso(order.submittedAt),
     endedAt: endedAt === undefined ? undefined : toIso(endedAt),
-    filledQuantity: totals.filledQuantity,
-    filledNotional: totals.filledNotional,
     remaining: remainingAmount(order).toFixed(),
-    averagePrice: totals.filledQuantity === '0' ? null : averagePriceOf(instrument, totals).toFixed(),
-    fees: totals.fees,
+    averagePrice: filled.open ? averagePriceOf(instrument, filled.open).toFixed() : null,
     tca: tcaOf(order, world, instrument),
-    ...reportOf(order, world),
+    report: reportOf(order, world),
   };
 }
 

@@ -116,7 +116,9 @@ function sliceCount(desk: OrderDesk, { slices }: Parameters): number {
 
 /** An amended size or a moved price can put the cap under the minimum, where nothing could be sent at all. */
 function largestChild(desk: OrderDesk, slices: number): Decimal {
-  return Decimal.max(desk.size.times(LARGEST_CHILD_IN_SLICES).div(slices), desk.minimum.times(2));
+  const [cap, { minimum }] = [desk.size.times(LARGEST_CHILD_IN_SLICES).div(slices), desk];
+  const twoSmallest = minimum.plus(minimum);
+  return cap.lt(twoSmallest) ? twoSmallest : cap;
 }
 
 function spacing(desk: OrderDesk, from: Micros, gaps: number): Micros {
