@@ -6,6 +6,7 @@ import { build, type OutputFile } from 'esbuild';
 import { LIBRARY_ENTRIES } from './library-entries';
 
 const CHUNKS = join('dist', 'chunks');
+const REPORT_PAGE = 'libs/reports/src/page/browser';
 
 const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
 
@@ -27,6 +28,17 @@ const { outputFiles } = await build({
   logLevel: 'warning',
   write: false,
 });
+
+// What draws a report in the browser; every report holds a copy.
+const reportPage = await build({
+  entryPoints: ['main.ts', 'style.css'].map((file) => ({ in: join(REPORT_PAGE, file), out: 'report-page' })),
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  banner: { js: '/* Includes uPlot, Copyright (c) Leon Sorokin, under the MIT licence. */' },
+  write: false,
+});
+outputFiles.push(...reportPage.outputFiles);
 
 async function replace({ path, contents, text }: OutputFile): Promise<void> {
   const draft = `${path}.${process.pid}.new`;

@@ -1,12 +1,18 @@
 export { BACKTEST_FILES, type RecordedBacktest } from './backtest/files';
 export { HistorySpool } from './backtest/history-spool';
+export { MarketSamples } from './backtest/market-samples';
 export { skippedNotes } from './backtest/notes';
+export { timezoneOf } from './backtest/page';
 export type { BacktestInput, BacktestRun } from './backtest/run';
 export { summaryOf, type BacktestSummary } from './backtest/summary';
 export { summaryText } from './backtest/text';
+export { comparisonOf, type Comparison, type TrialOutcome } from './compare/comparison';
+export { COMPARE_FILES, comparisonText } from './compare/output';
+export { planComparison, type Trial } from './compare/plan';
 export { csvCell, csvFile, csvTable } from './csv';
 export { OutputFolder, type OutputFile } from './output-folder';
 export { counted, figureText } from './page/figures';
 export type * from './page/model';
+export { pageFile, pageHtml } from './page/shell';
 export { tableOf, type ColumnOf } from './page/table-of';
 export { terminalJson, terminalReport, terminalText } from './terminal';

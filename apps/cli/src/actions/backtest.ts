@@ -2,8 +2,8 @@ import { runBacktest, schedule, type BacktestOptions } from '@tranche/engine';
 import {
   BACKTEST_FILES,
   HistorySpool,
+  MarketSamples,
   OutputFolder,
-  skippedNotes,
   summaryOf,
   summaryText,
   terminalJson,
@@ -27,7 +27,6 @@ export async function backtest(path: string, { out, json }: BacktestFlags): Prom
   await withScenario(path, async (scenario) => {
     const summary = folder ? await runInto(folder, scenario) : summaryOf(await run(scenario, {}));
     console.log(json ? terminalJson(summary) : summaryText(summary));
-    for (const note of skippedNotes(scenario)) console.error(terminalText(note));
     if (folder) console.error(`\nThe results are in ${terminalText(folder.path)}; open report.html there.`);
   });
 }
@@ -51,11 +50,15 @@ async function run(scenario: OpenScenario, { onMarket, onOrderStep }: Observers)
 }
 
 async function runInto(folder: OutputFolder<RecordedBacktest>, scenario: OpenScenario): Promise<BacktestSummary> {
+  const market = new MarketSamples(scenario);
   const history = new HistorySpool();
   try {
-    const finished = await run(scenario, { onOrderStep: (step) => history.add(step) });
+    const finished = await run(scenario, {
+      onMarket: ({ tape }) => market.take(tape),
+      onOrderStep: (step) => history.add(step),
+    });
     const summary = summaryOf(finished);
-    await folder.write({ ...finished, summary, history });
+    await folder.write({ ...finished, summary, history, market });
     return summary;
   } finally {
     history.close();

@@ -1,7 +1,7 @@
 import { InputError, type Micros } from '@tranche/contracts';
 import { loadScenario, openMarketData, type MarketData } from '@tranche/datafiles';
 import type { Algorithms } from '@tranche/orders';
-import type { BacktestInput } from '@tranche/reports';
+import { skippedNotes, terminalText, type BacktestInput } from '@tranche/reports';
 import { loadAlgorithms } from './algorithm-modules';
 import { withProgress } from './progress';
 
@@ -20,7 +20,9 @@ export async function withScenario(path: string, use: (scenario: OpenScenario) =
   try {
     if (!hasBooks(data))
       throw new InputError(`${path}: data: there is no order book to trade against; add a file of books or quotes`);
-    await use({ name: path, setup: { ...setup, dataEndsAt: data.endsAt }, commands, algorithms, data });
+    const scenario = { name: path, setup: { ...setup, dataEndsAt: data.endsAt }, commands, algorithms, data };
+    for (const note of skippedNotes(scenario)) console.error(terminalText(note));
+    await use(scenario);
   } finally {
     await data.close();
   }

@@ -1,13 +1,17 @@
 import { toIso } from '@tranche/contracts';
 import { csvFile } from '../csv';
 import type { OutputFile } from '../output-folder';
+import { pageFile } from '../page/shell';
 import type { HistorySpool } from './history-spool';
+import type { MarketSamples } from './market-samples';
+import { backtestPage } from './page';
 import type { BacktestRun } from './run';
 import type { BacktestSummary } from './summary';
 
 export interface RecordedBacktest extends BacktestRun {
   readonly summary: BacktestSummary;
   readonly history: HistorySpool;
+  readonly market: MarketSamples;
 }
 
 export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
@@ -42,4 +46,5 @@ export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
     content: ({ result }) => result.replies.map((reply) => `${JSON.stringify(reply)}\n`).join(''),
   },
   { name: 'history.jsonl', mark: /^\{"version":\d+,"orderId":/, content: ({ history }) => history.read() },
+  pageFile('report.html', (run) => backtestPage(run, run.summary, run.market)),
 ];

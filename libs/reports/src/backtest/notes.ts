@@ -1,25 +1,34 @@
-import { fromIso, instrumentKey, instrumentName, toIso, type InstrumentRef } from '@tranche/contracts';
-import type { OrderView } from '@tranche/orders';
+import {
+  fromIso,
+  instrumentKey,
+  instrumentName,
+  instrumentRefSchema,
+  toIso,
+  type InstrumentRef,
+} from '@tranche/contracts';
+import type { OrderRequest, OrderView } from '@tranche/orders';
 import { groupBy } from '../group-by';
-import { counted } from '../page/figures';
+import { counted, figureText } from '../page/figures';
 import type { BacktestInput, BacktestRun } from './run';
 
 const NAMES_LISTED = 5;
 
-export function listed(names: readonly string[]): string {
+export function listed(repeated: readonly string[]): string {
+  const names = [...new Set(repeated)];
   const more = names.length - NAMES_LISTED;
   return more > 0 ? `${names.slice(0, NAMES_LISTED).join(', ')} and ${more} more` : names.join(', ');
 }
 
 /** The order's own instrument, and an arbitrage's future. */
-export function instrumentsOf(order: OrderView): InstrumentRef[] {
-  return order.algo.type === 'arbitrage' ? [order, order.algo.future as InstrumentRef] : [order];
+export function instrumentsOf(order: OrderRequest): InstrumentRef[] {
+  const future = order.algo.type === 'arbitrage' && instrumentRefSchema.safeParse(order.algo.future).data;
+  return future ? [order, future] : [order];
 }
 
 /** What a reader must know before trusting the figures. */
 export function notesOf(run: BacktestRun): string[] {
   const { orders, fills } = run.result;
-  return [...dataEndNotes(run, orders), ...feeNotes(run, fills), ...rejectNotes(run)];
+  return [...dataEndNotes(run, orders), ...feeNotes(run, fills), ...impactNotes(orders), ...rejectNotes(run)];
 }
 
 export function dataEndNotes({ setup }: BacktestInput, orders: readonly OrderView[]): string[] {
@@ -31,7 +40,7 @@ export function dataEndNotes({ setup }: BacktestInput, orders: readonly OrderVie
       .filter(({ order }) => fromIso(order.endedAt ?? order.endTime) > (endsAt ?? 0))
       .map(({ order }) => order.id);
     if (late.length === 0) return [];
-    const [name, ids] = [instrumentName(instrument), listed([...new Set(late)])];
+    const [name, ids] = [instrumentName(instrument), listed(late)];
     return endsAt === null
       ? `There is no data for ${name}, so ${ids} could not trade.`
       : `The data ran out for ${name} at ${toIso(endsAt)}, before the end of ${ids}; nothing traded after that.`;
@@ -51,7 +60,15 @@ export function feeNotes({ setup }: BacktestInput, trades: readonly InstrumentRe
 }
 
 export function skippedNotes({ data }: BacktestInput): string[] {
-  return Object.entries(data.skipped).map(([reason, count]) => `Skipped ${counted(count, 'row')}: ${reason}.`);
+  return Object.entries(data.skipped).map(([reason, count]) => `Skipped ${figureText(count, 'exact')} ${reason}.`);
+}
+
+export function impactNotes(orders: readonly OrderView[]): string[] {
+  const ids = orders.filter(({ tca }) => Number(tca.participation) > 1).map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return [
+    `${listed(ids)} filled more than the market traded meanwhile. Recorded prices do not react, so expect a higher cost.`,
+  ];
 }
 
 function rejectNotes({ result }: BacktestRun): string[] {

@@ -2,9 +2,9 @@ import { toIso, type Problem } from '@tranche/contracts';
 import type { OrderView } from '@tranche/orders';
 import type { PositionView } from '@tranche/risk';
 import { notesOf } from './notes';
-import type { BacktestRun } from './run';
+import type { BacktestInput, BacktestRun } from './run';
 
-interface CommandPlace {
+export interface CommandPlace {
   /** Its place in the scenario, from 1. */
   readonly command: number;
   readonly name: string;
@@ -61,7 +61,7 @@ export function summaryOf(run: BacktestRun): BacktestSummary {
   };
 }
 
-function placeOf({ commands }: BacktestRun, index: number): CommandPlace {
+export function placeOf({ commands }: BacktestInput, index: number): CommandPlace {
   const { name, body } = commands[index]!;
   const id = (body as { id?: unknown } | null)?.id;
   return { command: index + 1, name, id: typeof id === 'string' ? id.slice(0, 64) : undefined };

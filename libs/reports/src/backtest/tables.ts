@@ -2,10 +2,10 @@ import { instrumentName } from '@tranche/contracts';
 import type { OrderStateName, OrderView } from '@tranche/orders';
 import { counted, figureText } from '../page/figures';
 import type { Table, Tone } from '../page/model';
-import { tableOf } from '../page/table-of';
-import type { BacktestSummary } from './summary';
+import { tableOf, type ColumnOf } from '../page/table-of';
+import type { BacktestSummary, CommandPlace } from './summary';
 
-const STATE_TONES: Record<OrderStateName, Tone> = {
+export const STATE_TONES: Record<OrderStateName, Tone> = {
   Init: 'muted',
   Placing: 'accent',
   Pause: 'warning',
@@ -24,36 +24,46 @@ export function headline({ data, orders, children, fills, seed }: BacktestSummar
   return `${counts.join(', ')}; ${counted(data.events, 'market event')}${span}; seed ${seed}`;
 }
 
-export function ordersTable({ orders }: BacktestSummary): Table {
-  return tableOf('Orders', orders, [
-    { title: 'Order', cell: (order) => order.id },
-    { title: 'Algo', cell: (order) => order.algo.type },
-    { title: 'Side', cell: (order) => order.side },
-    { title: 'Instrument', cell: instrumentName },
-    { title: 'State', tones: STATE_TONES, cell: (order) => order.state },
-    { title: 'Quantity', figure: 'exact', cell: (order) => order.filledQuantity },
-    { title: 'Filled', figure: 'percent', cell: (order) => order.tca.fillRate },
-    { title: 'Children', figure: 'exact', cell: (order) => order.childCount },
-    { title: 'Fills', figure: 'exact', cell: (order) => order.fillCount },
-    { title: 'Avg price', figure: 'price', cell: (order) => order.averagePrice },
-  ]);
-}
+export const ORDER_COLUMNS: readonly ColumnOf<BacktestSummary['orders'][number]>[] = [
+  { title: 'Order', cell: (order) => order.id },
+  { title: 'Algo', cell: (order) => order.algo.type },
+  { title: 'Side', cell: (order) => order.side },
+  { title: 'Instrument', cell: instrumentName },
+  { title: 'State', tones: STATE_TONES, cell: (order) => order.state },
+  { title: 'Quantity', figure: 'exact', cell: (order) => order.filledQuantity },
+  { title: 'Filled', figure: 'percent', cell: (order) => order.tca.fillRate },
+  { title: 'Children', figure: 'exact', cell: (order) => order.childCount },
+  { title: 'Fills', figure: 'exact', cell: (order) => order.fillCount },
+  { title: 'Avg price', figure: 'price', cell: (order) => order.averagePrice },
+];
+
+export const SLIPPAGE_COLUMNS: readonly ColumnOf<OrderView>[] = [
+  { title: 'vs arrival', figure: 'bps', cell: ({ tca }) => tca.arrivalSlippageBps },
+  { title: 'vs VWAP', figure: 'bps', cell: ({ tca }) => tca.vwapSlippageBps },
+  { title: 'Shortfall', figure: 'bps', cell: ({ tca }) => tca.shortfallBps },
+];
 
 export function costsTable({ orders }: BacktestSummary): Table {
   return tableOf('Costs in basis points; positive is against us', orders, [
     { title: 'Order', cell: (order) => order.id },
-    { title: 'vs arrival', figure: 'bps', cell: ({ tca }) => tca.arrivalSlippageBps },
-    { title: 'vs VWAP', figure: 'bps', cell: ({ tca }) => tca.vwapSlippageBps },
-    { title: 'Shortfall', figure: 'bps', cell: ({ tca }) => tca.shortfallBps },
+    ...SLIPPAGE_COLUMNS,
     { title: 'Participation', figure: 'percent', cell: ({ tca }) => tca.participation },
     { title: 'Maker share', figure: 'percent', cell: ({ tca }) => tca.makerShare },
     { title: 'Fees paid', figure: 'amount', cell: (order) => order.fees },
   ]);
 }
 
-/** A table with no rows is left out. */
+const command = (place: CommandPlace): string => `${place.command}. ${place.name} ${place.id ?? ''}`;
+
+export function refusedTable(refused: BacktestSummary['refused']): Table {
+  return tableOf('Refused commands', refused, [
+    { title: 'Command', cell: command },
+    { title: 'Code', cell: ({ code }) => code },
+    { title: 'Cause', cell: ({ message }) => message },
+  ]);
+}
+
 export function outcomeTables({ orders, positions, refused, warnings, alerts }: BacktestSummary): Table[] {
-  const command = (it: (typeof warnings)[number]): string => `${it.command}. ${it.name} ${it.id ?? ''}`;
   const arbitrages = orders.filter((order) => order.realizedPnl !== undefined);
   const explained = orders.filter((order) => order.reason ?? order.waitingFor);
   return [
@@ -79,11 +89,7 @@ export function outcomeTables({ orders, positions, refused, warnings, alerts }: 
       { title: 'Order', cell: (order) => order.id },
       { title: 'Reason', cell: (order) => order.reason ?? `waiting for ${order.waitingFor}` },
     ]),
-    tableOf('Refused commands', refused, [
-      { title: 'Command', cell: command },
-      { title: 'Code', cell: ({ code }) => code },
-      { title: 'Cause', cell: ({ message }) => message },
-    ]),
+    refusedTable(refused),
     tableOf('Warnings', warnings, [
       { title: 'Command', cell: command },
       { title: 'Warning', cell: ({ message }) => message },
@@ -94,5 +100,5 @@ export function outcomeTables({ orders, positions, refused, warnings, alerts }: 
       { title: 'Code', cell: ({ code }) => code },
       { title: 'Message', cell: ({ message }) => message },
     ]),
-  ].filter(({ rows }) => rows.length > 0);
+  ];
 }

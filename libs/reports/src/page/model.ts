@@ -9,6 +9,7 @@ export interface Page {
   readonly shared?: readonly Points[];
 }
 
+/** A block with nothing in it is left out. */
 export type Block = Heading | Figures | Notes | Table | TimeChart | BarChart | Row;
 
 export interface Heading {
@@ -30,7 +31,7 @@ export interface Column {
   readonly tones?: Readonly<Record<string, Tone>>;
 }
 
-export type Tone = 'good' | 'warning' | 'bad' | 'accent' | 'muted';
+export type Tone = 'good' | 'warning' | 'bad' | 'accent' | 'orange' | 'muted';
 
 export interface Figures {
   readonly type: 'figures';
@@ -70,7 +71,7 @@ export interface TimeChart {
   readonly title: string;
   readonly figure: Figure;
   readonly series: readonly Series[];
-  /** The times to show at first. Default: all. */
+  /** The times to show. Default: all. */
   readonly range?: readonly [from: number, to: number];
 }
 
