@@ -1,10 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openMarketData, sqlText, syntheticMarket, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
-import type { Benchmark, Measurement } from './measurement';
+import { medianSecondsOf, type Benchmark, type Measurement } from './measurement';
 
 const SNAPSHOTS = 100_000;
-const REPEATS = 3;
 
 const levels = (columns: (level: number) => string): string =>
   Array.from({ length: 10 }, (_, index) => columns(index + 1)).join();
@@ -76,16 +75,6 @@ const CASES: readonly [name: string, formats: string, select: string][] = [
   ],
 ];
 
-async function medianSeconds(work: () => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) {
-    const start = performance.now();
-    await work();
-    times.push((performance.now() - start) / 1000);
-  }
-  return times.sort((one, other) => one - other)[REPEATS >> 1]!;
-}
-
 /** Times each layout from its file to the last tape, beside a DuckDB scan that decodes every cell. */
 export const benchLayouts: Benchmark = async ({ seed, scale, directory }) => {
   const market = syntheticMarket({ seed, snapshots: SNAPSHOTS * scale, tradeChance: 1 });
@@ -98,8 +87,8 @@ export const benchLayouts: Benchmark = async ({ seed, scale, directory }) => {
     for (const format of formats.split(' ')) {
       const path = join(directory, `layout.${format}`);
       const size = Number((await query(`COPY (${tables} ${select}) TO ${sqlText(path)}`))[0]![0]);
-      const scan = await medianSeconds(() => query(`SELECT bit_xor(hash(COLUMNS(*))) FROM ${sqlText(path)}`));
-      const read = await medianSeconds(async () => {
+      const scan = await medianSecondsOf(() => query(`SELECT bit_xor(hash(COLUMNS(*))) FROM ${sqlText(path)}`));
+      const read = await medianSecondsOf(async () => {
         const data = await openMarketData([{ path }], market.instruments);
         let events = 0;
         for await (const tape of data.tapes()) for (let at = 0; at < tape.length; at += tape[at]!) events++;

@@ -54,6 +54,7 @@ async function parseYaml(text: string): Promise<unknown> {
 export async function parseDocument(path: string, stream?: Readable): Promise<unknown> {
   const format = /\.json$/i.test(path) ? 'json' : 'yaml';
   const { text, whole } = await readText(path, MAX_MEGABYTES[format] * 2 ** 20, stream);
+  if (whole && text.trim() === '') throw new InputError(`${path} is empty`);
   if (!whole)
     throw new InputError(`${path} is larger than ${MAX_MEGABYTES[format]} MB, the limit for ${format.toUpperCase()}`);
   try {

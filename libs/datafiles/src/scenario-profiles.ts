@@ -78,7 +78,7 @@ export async function loadProfiles(
     const { venue, symbol } = instrument;
     const { timezone } = calendarOf(instrument.calendar);
     const paths = (await Promise.all(own.map(({ path }) => findFiles(path)))).flat();
-    if (await isProfileTable(paths[0]!)) {
+    if (!own[0]?.columns && (await isProfileTable(paths[0]!))) {
       if (paths.length > 1)
         throw new InputError(`${instrumentName(instrument)} has a profile table and also ${paths[1]}; keep one`);
       const weights = await readProfileTable(paths[0]!, own[0]?.decimal);

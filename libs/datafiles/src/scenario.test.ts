@@ -20,7 +20,7 @@ describe('a scenario file', () => {
 data: [{ path: days/*.csv, date: 2026-03-02 }]
 algorithms: [mine.mjs]
 commands:
-  - { at: 2026-03-02T09:30:00+08:00, submit: { id: 1e3, symbol: 000001, quantity: 0.12345678901234567891, slices: 5 } }
+  - { at: 2026-03-02 09:30:00+0800, submit: { id: 1e3, symbol: 000001, quantity: 0.12345678901234567891, slices: 5 } }
   - kill:`,
       'yaml',
     );

@@ -38,8 +38,15 @@ export interface Scenario {
   readonly algorithms: readonly string[];
 }
 
+/** People type a space for the T, and an offset without its colon. */
+const typedTimeSchema = z.preprocess(
+  (given) =>
+    typeof given === 'string' ? given.replace(/^(\S{10}) /, '$1T').replace(/ ?([+-]\d\d):?(\d\d)$/, '$1:$2') : given,
+  timeSchema,
+);
+
 const commandSchema = z
-  .looseObject({ at: timeSchema.optional() })
+  .looseObject({ at: typedTimeSchema.optional() })
   .transform(({ at, ...rest }, context): ScenarioCommand => {
     const keys = Object.keys(rest);
     const name = COMMAND_NAMES.find((known) => known === keys[0]);
