@@ -4,13 +4,14 @@ import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, type OutputFile } from 'esbuild';
 import { LIBRARY_ENTRIES } from './library-entries';
+import { licencesOf } from './licences';
 
 const CHUNKS = join('dist', 'chunks');
 const REPORT_PAGE = 'libs/reports/src/page/browser';
 
 const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   entryPoints: { tranche: 'apps/cli/src/main.ts', ...LIBRARY_ENTRIES },
   outdir: 'dist',
   bundle: true,
@@ -26,6 +27,7 @@ const { outputFiles } = await build({
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
   logLevel: 'warning',
+  metafile: true,
   write: false,
 });
 
@@ -40,20 +42,23 @@ const reportPage = await build({
 });
 outputFiles.push(...reportPage.outputFiles);
 
-async function replace({ path, contents, text }: OutputFile): Promise<void> {
+const licences = { path: join('dist', 'LICENCES.txt'), text: licencesOf(Object.keys(metafile.inputs)) };
+const files = [...outputFiles, licences];
+
+async function replace({ path, text }: Pick<OutputFile, 'path' | 'text'>): Promise<void> {
   const draft = `${path}.${process.pid}.new`;
-  await writeFile(draft, contents, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  await writeFile(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   await rename(draft, path);
 }
 
 // A running process loads chunks late. They are named by content, and are in place before any entry names them.
-const chunks = outputFiles.filter(({ path }) => path.includes(CHUNKS));
+const chunks = files.filter(({ path }) => path.includes(CHUNKS));
 await mkdir(CHUNKS, { recursive: true });
 await Promise.all(chunks.filter(({ path }) => !existsSync(path)).map(replace));
-await Promise.all(outputFiles.filter((file) => !chunks.includes(file)).map(replace));
+await Promise.all(files.filter((file) => !chunks.includes(file)).map(replace));
 
 if (values.prune) {
-  const current = new Set(['chunks', ...outputFiles.map(({ path }) => basename(path))]);
+  const current = new Set(['chunks', ...files.map(({ path }) => basename(path))]);
   const stale = (await readdir('dist', { recursive: true })).filter((path) => !current.has(basename(path)));
   await Promise.all(stale.map((path) => rm(join('dist', path), { recursive: true, force: true })));
 }

@@ -58,7 +58,7 @@ export class Subscriber {
     callback?: SubscriptionOptions['callback'],
   ): Subscription {
     const subject = eventSubject(type, ...names) + (names.length < NAME_COUNTS[type] ? '.>' : '');
-    const subscription = this.connection.subscribe(subject, { callback });
+    const subscription = this.connection.subscribe(subject, callback && { callback });
     const stop = (): void => subscription.unsubscribe();
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
