@@ -15,4 +15,4 @@ export {
 } from '@tranche/contracts';
 export type { DecimalText, Instrument, InstrumentRef, Micros, Quote, Refusal, Side, Trigger } from '@tranche/contracts';
 export { defineAlgorithm, secondsSchema } from '@tranche/orders';
-export type { Algorithm, Desk, OffsetLeg, Proposal, SendOptions, SendResult, WorkingChild } from '@tranche/orders';
+export type { Algorithm, OffsetLeg, OrderDesk, Proposal, SendOptions, SendResult, WorkingChild } from '@tranche/orders';

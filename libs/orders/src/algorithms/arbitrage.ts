@@ -30,7 +30,7 @@ const parameters = clipParameters
   });
 type Parameters = z.output<typeof parameters>;
 
-interface Round {
+export interface Round {
   readonly ledger: Ledger;
   /** From the exit signal until the round is flat. */
   readonly closing: boolean;

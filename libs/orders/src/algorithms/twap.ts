@@ -20,7 +20,7 @@ const parameters = z.strictObject({
 });
 type Parameters = z.output<typeof parameters>;
 
-interface Schedule {
+export interface Schedule {
   /** Fewer than asked for if the minimum requires it; 0 until a price has shown what the minimum is. */
   readonly slices: number;
   readonly sent: number;

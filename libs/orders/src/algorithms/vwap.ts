@@ -16,7 +16,7 @@ const parameters = z.strictObject({
 });
 type Parameters = z.output<typeof parameters>;
 
-interface Schedule {
+export interface Schedule {
   readonly nextAt: Micros;
   /** The weight from `nextAt` to `endAt`; 0 after the last slice. */
   readonly weightLeft: number;
