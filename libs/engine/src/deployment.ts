@@ -42,10 +42,11 @@ export async function readCluster(control: KeyValue): Promise<ClusterRecord | un
 
 /** The first caller fixes the number of shards, since every stored actor's place depends on it. */
 export async function ensureCluster(control: KeyValue, shardCount: number): Promise<ClusterRecord> {
-  const created = { version: FORMAT_VERSION, shardCount };
-  const existing = await readCluster(control);
-  if (existing) return existing;
-  return (await control.put(CLUSTER_KEY, created, 0)) === CONFLICT ? ensureCluster(control, shardCount) : created;
+  const stored = await control.get<ClusterRecord>(CLUSTER_KEY);
+  const record = stored ? readable(stored.value) : { version: FORMAT_VERSION, shardCount };
+  // Writing it back proves that the read was not stale, so a node never opens its shards under older settings.
+  const written = await control.put(CLUSTER_KEY, record, stored?.revision ?? 0);
+  return written === CONFLICT ? ensureCluster(control, shardCount) : record;
 }
 
 export async function readDeployment(control: KeyValue, { deployment }: ClusterRecord): Promise<Deployment> {
