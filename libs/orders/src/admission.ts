@@ -24,7 +24,6 @@ export function draftOrder(
   const asked = { size, limitPrice: request.limitPrice, startAt: Math.max(askedStart, time), endAt };
   const checked = checkTerms(world, request, asked, time);
   if (!checked.ok) return checked;
-  if (world.kills.isEngaged(request.portfolio)) return { ok: false, error: killProblem(request.portfolio) };
 
   const algorithm = algorithmIn(world, request.algo.type);
   const order: Order = {

@@ -38,7 +38,7 @@ export function createOrderKind(world: OrderWorld): ActorKind<OrderState, never,
   return {
     name: ORDER_KIND,
     storage: 'entry',
-    creates: (message) => message.type === 'submit',
+    mayChange: (message) => message.type !== 'get',
     restore: (id, state) => new OrderActor(world, id, state),
   };
 }
@@ -113,9 +113,14 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
     const drafted = draftOrder(this.world, command, step.time, this.state?.context);
     if (!drafted.ok) return step.reply(drafted);
     const turn = new Turn(this.world, step, { value: 'Init', context: drafted.order });
-    askForGrant(turn);
+    const { portfolio } = command.request;
+    const error = this.world.kills.isEngaged(portfolio) && killProblem(portfolio);
+    // The refusal is stored, or a copy of this request that came after the lift would start the order.
+    if (error) settleAdmission(turn, error);
+    else askForGrant(turn);
     this.commit(turn);
-    step.defer();
+    if (error) step.reply({ ok: false, error });
+    else step.defer();
   }
 
   /** A kill that the order has not yet heard of comes before anything else. */

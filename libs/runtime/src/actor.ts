@@ -61,8 +61,8 @@ export interface ActorKind<State = unknown, Row = unknown, Message = unknown, Ev
    * `checkpoint`: the actors stay in memory, and each checkpoint restates them in the journal.
    */
   readonly storage: 'entry' | 'checkpoint';
-  /** For `entry` kinds: true for a message that may bring a new actor into being, and so must claim its key. */
-  creates?(message: Message): boolean;
+  /** For `entry` kinds: true for a message that may create or change an actor, and so must claim its key. */
+  mayChange?(message: Message): boolean;
   /** Builds an actor from what it stored; `state` is undefined for one that has saved nothing. */
   restore(key: string, state: State | undefined, rows: ReadonlyMap<string, Row>): Actor<State, Row, Message, Event>;
 }

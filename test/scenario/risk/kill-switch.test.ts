@@ -33,3 +33,13 @@ test('a kill outlasts a restart, and its lift revives no order', async () => {
   expect(desk.fills().map(({ parentId }) => parentId)).toEqual(['C']);
   expect(desk.alerts.map(({ code }) => code)).toEqual(['kill_engaged', 'kill_lifted']);
 });
+
+test('a submit that a kill refused stays refused when a copy of it comes after the lift', async () => {
+  const desk = await deskWithTwoPortfolios();
+  const order = { ...resting, id: 'C', requestId: 'once' };
+  await desk.call('risk.kill');
+  const refusal = await desk.submit(order);
+  await desk.call('risk.lift');
+  expect(await desk.submit(order)).toEqual(refusal);
+  expect(desk.children('C')).toEqual([]);
+});

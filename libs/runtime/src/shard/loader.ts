@@ -9,7 +9,7 @@ import type { Stage } from './stage';
 const BARE_CLAIM: Entry = { version: FORMAT_VERSION, position: 0 };
 
 interface Waiter {
-  readonly creates: boolean;
+  readonly mayChange: boolean;
   /** Gets undefined when the store did not answer. */
   readonly run: (resident: Resident | undefined) => void;
 }
@@ -27,8 +27,8 @@ export class Loader {
   withActor(address: Address, message: unknown, run: Waiter['run']): void {
     const resident = this.stage.find(address);
     if (resident) return run(resident);
-    const creates = message !== undefined && (this.stage.kindAt(address).creates?.(message) ?? false);
-    this.wait(address, { creates, run });
+    const mayChange = message !== undefined && (this.stage.kindAt(address).mayChange?.(message) ?? false);
+    this.wait(address, { mayChange, run });
   }
 
   abandon(): void {
@@ -41,7 +41,7 @@ export class Loader {
     const others = this.waiting.get(address);
     if (others) return void others.push(waiter);
     this.waiting.set(address, [waiter]);
-    this.life.spawn(this.load(address, waiter.creates));
+    this.life.spawn(this.load(address, waiter.mayChange));
   }
 
   private async load(address: Address, claim: boolean): Promise<void> {
@@ -53,7 +53,7 @@ export class Loader {
     this.waiting.delete(address);
     this.waitingCount -= waiters.length;
     const resident = image ? this.admit(address, image) : undefined;
-    const mustClaim = (waiter: Waiter): boolean => resident !== undefined && waiter.creates && !claim;
+    const mustClaim = (waiter: Waiter): boolean => resident !== undefined && waiter.mayChange && !claim;
     for (const waiter of waiters) if (!mustClaim(waiter)) waiter.run(resident);
     const left = resident?.canLeave ?? false;
     if (left) this.stage.evict(resident!);
@@ -71,7 +71,7 @@ export class Loader {
     return undefined;
   }
 
-  /** A read can be stale, so whatever may create an actor first proves by a conditional write what the key holds. */
+  /** A read can be stale, so whatever may change an actor first proves by a conditional write what the key holds. */
   private async fetch(key: string, claim: boolean): Promise<Image> {
     const { entries } = this.life.ports;
     const created = claim ? await entries.put(key, BARE_CLAIM, 0) : CONFLICT;

@@ -11,7 +11,7 @@ function tally(name, storage) {
   return {
     name,
     storage,
-    creates: (message) => message.open === true,
+    mayChange: (message) => message.open === true,
     restore(_key, stored, rows) {
       let state = stored ?? { total: 0 };
       const save = (step, changes) => step.save((state = { ...state, ...changes }));
