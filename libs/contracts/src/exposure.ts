@@ -35,6 +35,8 @@ export interface ExposureLeg extends InstrumentRef {
   readonly openNotional?: DecimalText;
   /** The order's limit price, else the mid. Absent when it has neither. */
   readonly price?: DecimalText;
+  /** True for a hedge that the order has no price to size. It counts as large as the order's first leg. */
+  readonly unsized?: boolean;
   /** True for a leg that only unwinds what this order took on. It is never refused. */
   readonly closing?: boolean;
   readonly filledQuantity: DecimalText;

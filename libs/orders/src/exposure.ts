@@ -68,5 +68,6 @@ function offsetLegs(turn: Turn, open: ExposureLeg, finished: boolean): ExposureL
     const units = toOpen.plus(unitsOf(spot, order.filled.open)).minus(unitsOf(future, order.filled.hedge));
     toHedge = Decimal.max(toHedge, roundDownTo(sizing.contractsFor(future, units, price), future.lotSize));
   }
-  return [close, legOf(order, 'hedge', toHedge, price), closingLeg('unhedge', 'hedge', price)];
+  const hedge = { ...legOf(order, 'hedge', toHedge, price), ...(!price && !finished && { unsized: true }) };
+  return [close, hedge, closingLeg('unhedge', 'hedge', price)];
 }

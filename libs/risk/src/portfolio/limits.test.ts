@@ -127,3 +127,10 @@ test('fees count as loss, and no timer runs without live orders', () => {
   expect(rig.show().hold).toContain('reached 4');
   expect(rig.portfolio.actor.deadline).toBe(Infinity);
 });
+
+test('a hedge that its order had no price to size counts as large as the leg that it hedges', () => {
+  const rig = portfolioRig({ limits: { maxOpenNotional: 150 } });
+  rig.mid(10);
+  rig.tell('a', [leg('buy', { open: 10 }), { ...leg('sell', { open: 0 }), unsized: true }], { ask: 1 });
+  expect(rig.portfolio.sent.at(-1)!.message).toMatchObject({ refused: { message: expect.stringContaining('be 200') } });
+});

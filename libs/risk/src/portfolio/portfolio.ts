@@ -4,6 +4,7 @@ import {
   SECOND,
   type AlertEvent,
   type Exposure,
+  type ExposureLeg,
   type Grant,
   type KillView,
   type MarketView,
@@ -119,10 +120,12 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   /** Books what has filled since the order's last message, and gives its legs as they would be counted. */
   private takeFills(exposure: Exposure, earlier: readonly CountedLeg[], step: PortfolioStep): CountedLeg[] {
     const { prices, positions } = this.outlook;
-    const legs = exposure.legs.map((leg) => {
+    const count = ({ unsized, ...leg }: ExposureLeg): CountedLeg => {
       const instrument = prices.instrument(leg);
-      return counted(leg, instrument, prices.mid(instrument));
-    });
+      const size = unsized && { openNotional: count(exposure.legs[0]!).openNotional };
+      return counted({ ...leg, ...size }, instrument, prices.mid(instrument));
+    };
+    const legs = exposure.legs.map(count);
     // One message can bring both ends of a round trip.
     for (const leg of legs.toSorted((a, b) => Number(a.closing ?? false) - Number(b.closing ?? false))) {
       const trade = tradeSince(leg, sameLeg(earlier, leg));
