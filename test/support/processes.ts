@@ -40,8 +40,11 @@ export interface Service {
 }
 
 /** Starts `up`, `node` or `replay`, and resolves when it prints `ready`. */
-export async function startService(args: string[], { cwd, env }: RunOptions = {}): Promise<Service> {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
+export async function startService(
+  args: string[],
+  { cwd, env, cli = CLI }: RunOptions & { cli?: string } = {},
+): Promise<Service> {
+  const child = spawn(process.execPath, [cli, ...args], { cwd, env: { ...process.env, ...env } });
   const killNow = (): void => void child.kill('SIGKILL');
   process.once('exit', killNow);
   const exited = once(child, 'close').finally(() => process.off('exit', killNow));

@@ -1,4 +1,4 @@
-import DecimalJs from 'decimal.js';
+import { Decimal as DecimalJs } from 'decimal.js';
 import * as z from 'zod';
 
 const MAX_DIGITS = 30;

@@ -1,0 +1,121 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startService } from '../support/processes';
+
+const SLOW_MS = 900_000;
+// Under `npm run`, these would point the inner npm, and its search for programs, at the checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
+);
+env.PATH = env.PATH.split(':')
+  .filter((folder) => !folder.includes('node_modules'))
+  .join(':');
+
+async function run(cwd: string, command: string, ...args: string[]) {
+  return promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+}
+
+let root: string;
+let clone: string;
+
+// The working tree becomes a repository of its own, so uncommitted changes are tested and the checkout's dist is left alone.
+beforeAll(async () => {
+  root = await mkdtemp(join(tmpdir(), 'tranche-install-'));
+  clone = join(root, 'clone');
+  const { stdout } = await run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const file of stdout.split('\0').filter(existsSync)) await cp(file, join(clone, file));
+  await run(clone, 'git', 'init');
+  await run(clone, 'git', 'add', '.');
+  await run(clone, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Test');
+}, SLOW_MS);
+
+afterAll(() => rm(root, { recursive: true, force: true }), SLOW_MS);
+
+async function tarball() {
+  await run(clone, 'npm', 'ci', '--engine-strict', '--prefer-offline', '--no-audit');
+  expect((await run(clone, 'node', 'dist/tranche.js', '--help')).stdout).toContain('backtest');
+  await writeFile(join(clone, 'dist/chunks/stale.js'), '');
+  await run(clone, 'npm', 'pack', '--pack-destination', root);
+  return join(
+    root,
+    (await readdir(root)).find((name) => name.endsWith('.tgz')),
+  );
+}
+
+describe.each([
+  ['npm pack', tarball],
+  ['a git URL', async () => `git+file://${clone}`],
+])('installed from %s', (_, source) => {
+  let project: string;
+  let installed: string;
+  const tranche = (...args: string[]) => run(project, join(project, 'node_modules/.bin/tranche'), ...args);
+
+  beforeAll(async () => {
+    project = await mkdtemp(join(root, 'project-'));
+    installed = join(project, 'node_modules/tranche-oms');
+    await writeFile(join(project, 'package.json'), '{"type": "module"}');
+    await run(project, 'npm', 'install', '--engine-strict', '--prefer-offline', '--no-audit', await source());
+    await cp('test/install/project', project, { recursive: true });
+  }, SLOW_MS);
+
+  it('type-checks and runs a program that uses all three entry points', async () => {
+    await mkdir(join(project, 'node_modules/@types'), { recursive: true });
+    for (const name of ['@types/node', 'undici-types'])
+      await cp(join('node_modules', name), join(project, 'node_modules', name), { recursive: true });
+    await run(project, 'node', resolve('node_modules/typescript/bin/tsc'));
+    expect((await run(project, 'node', 'story.js')).stdout).toBe('Placed 30\n');
+  });
+
+  it('runs a backtest on a bundled example', async () => {
+    const { stdout } = await tranche('backtest', join(installed, 'examples/algorithms/twap.yaml'), '--out', 'out');
+    expect(stdout).toContain('Placed');
+    expect(await readdir(join(project, 'out'))).toEqual(expect.arrayContaining(['orders.json', 'report.html']));
+  });
+
+  it("runs a user's algorithm in the CLI, on the same zod, Decimal and InputError", async () => {
+    const data = [{ path: join(installed, 'examples/data/books.csv.gz'), symbol: 'ABC' }];
+    const market = { venue: 'sim', symbol: 'ABC' };
+    const order = { ...market, side: 'buy', quantity: 30, durationSeconds: 60 };
+    const commands = [10, 0].map((clip) => ({
+      submit: { ...order, id: `clip-${clip}`, algo: { type: 'nibble', clip } },
+    }));
+    const instruments = [{ ...market, tickSize: '0.01', lotSize: '1' }];
+    await writeFile(
+      join(project, 'own.json'),
+      JSON.stringify({ instruments, data, commands, algorithms: ['nibble.js'] }),
+    );
+    await tranche('backtest', 'own.json', '--out', 'own');
+    expect(JSON.parse(await readFile(join(project, 'own/orders.json'), 'utf8'))).toMatchObject([
+      { state: 'Placed', childCount: 3 },
+    ]);
+    expect(await readFile(join(project, 'own/replies.jsonl'), 'utf8')).toContain('algo.clip: must be above 0');
+    expect((await tranche('schema', 'order.submit', '--algorithms', 'nibble.js')).stdout).toContain('"nibble"');
+  });
+
+  it('runs the demo, and its client and CLI reach it', async () => {
+    const args = ['up', '--demo', '--port', '0', '--http-port', '0'];
+    const up = await startService(args, { cwd: project, cli: join(installed, 'dist/tranche.js') });
+    onTestFinished(async () => void (await up.stop()));
+    expect((await run(project, 'node', 'trade.js', up.natsUrl)).stdout).toBe('Terminate not_found\n');
+    expect((await tranche('order', 'show', 'installed', '--servers', up.natsUrl)).stdout).toContain('Terminate');
+  });
+
+  it('holds no stale file, and depends on just what it imports', async () => {
+    const files = (await readdir(join(installed, 'dist'), { recursive: true })).filter((file) =>
+      /\.(js|ts)$/.test(file),
+    );
+    expect(files).not.toContain('chunks/stale.js');
+    const code = (await Promise.all(files.map((file) => readFile(join(installed, 'dist', file), 'utf8')))).join('\n');
+    const { dependencies } = JSON.parse(await readFile(join(installed, 'package.json'), 'utf8'));
+    const isImported = (name: string) =>
+      new RegExp(`(^(import|export) .* from |import\\(|require\\d*\\()['"]${name}['"/]`, 'm').test(code);
+    expect(Object.keys(dependencies).filter((name) => !isImported(name))).toEqual([]);
+  });
+});
