@@ -18,7 +18,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
-      project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/scenario/**/*.test.ts']),
+      project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/{scenario,simulation,audit}/**/*.test.ts']),
       project('system', ['test/{cli,cluster}/**/*.test.ts']),
       project('real-data', ['test/real-data/**/*.test.ts']),
       project('install', ['test/install/**/*.test.ts']),

@@ -47,7 +47,7 @@ export interface JournalItem {
 export interface Evidence {
   readonly setup: Setup;
   readonly market: readonly MarketEvent[];
-  /** How far a shard's books may be behind its clock, as they are while a restarted replay catches up. */
+  /** How far a shard's books and its clock may be apart, as they are just after it or the replay has restarted. */
   readonly feedLag: Micros;
   /** Every shard's records in the order stored, which is also the order of cause and effect. */
   readonly journal: Iterable<JournalItem> | AsyncIterable<JournalItem>;

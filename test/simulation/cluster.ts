@@ -1,5 +1,5 @@
 import type { Reply, Setup, Tape } from '@tranche/contracts';
-import { readCluster, Replay, TradingNode, type OperationName, type Role } from '@tranche/engine';
+import { ensureCluster, Replay, TradingNode, type OperationName, type Role } from '@tranche/engine';
 import type { ReplayOptions } from '@tranche/engine';
 import { builtInAlgorithms } from '@tranche/orders';
 import { sleep, type Ports } from '@tranche/runtime';
@@ -16,6 +16,7 @@ export interface Plan {
   readonly data: ReplayOptions['data'];
   /** One entry for each node. */
   readonly roles: readonly (readonly Role[])[];
+  readonly shardCount: number;
   readonly checkpointSteps: number;
 }
 
@@ -45,8 +46,7 @@ export class Cluster {
     const name = keepName && before ? before.name : `node-${index}.${this.started++}`;
     const seat: Seat = (this.seats[index] = { process: new Process(this.world, name) });
     void supervise(seat.process, async (ports) => {
-      const record = await readCluster(ports.control);
-      if (!record) throw new Error('the cluster record was not read');
+      const record = await ensureCluster(ports.control, this.plan.shardCount);
       seat.node = await TradingNode.start(ports, record, {
         name,
         roles: this.plan.roles[index]!,

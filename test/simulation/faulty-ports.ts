@@ -64,9 +64,9 @@ function faultyJournal(process: Process): Journal {
       await callStore(process, async () => undefined);
       // A replica that lags gives too few records.
       const last = world.strikes('staleRead') ? dice.int(after, through) : through;
-      for await (const stored of journal.read(shard, after, last)) yield overTheWire(stored);
+      yield* journal.read(shard, after, last);
     },
-    readAt: (shard, position) => callStore(process, () => journal.readAt(shard, position).then(overTheWire)),
+    readAt: (shard, position) => callStore(process, () => journal.readAt(shard, position)),
   };
 }
 
@@ -74,7 +74,7 @@ function faultyKeyValue(process: Process, store: RememberingKeyValue): KeyValue 
   const { world } = process;
   async function get<Value>(key: string) {
     const behind = world.strikes('staleRead') ? world.dice.int(1, 3) : 0;
-    return overTheWire(store.revisions.get(key)?.at(-1 - behind)) as Revised<Value> | undefined;
+    return store.revisions.get(key)?.at(-1 - behind) as Revised<Value> | undefined;
   }
   return {
     get: (key) => callStore(process, () => get(key)),

@@ -42,6 +42,7 @@ export function randomPlan(dice: Dice): Plan & { readonly market: readonly Marke
     tape: tapeOf(market, settings.instruments),
     data: { eventCount: market.length, firstTime: market[0]!.time, lastTime: market.at(-1)!.time },
     roles: dice.pick(LAYOUTS),
+    shardCount: dice.pick([1, 2, 2]),
     checkpointSteps: dice.pick([5, 20, 100]),
   };
 }

@@ -1,5 +1,5 @@
 import { SECOND } from '@tranche/contracts';
-import { clusterTopology, ensureCluster, type OperationName } from '@tranche/engine';
+import { clusterTopology, type OperationName } from '@tranche/engine';
 import { sleep } from '@tranche/runtime';
 import { audit, type Verdict } from '../audit/audit';
 import type { Evidence, JournalItem } from '../audit/evidence';
@@ -18,6 +18,11 @@ const FAULTY_MS = 6_000;
 const MAX_HEALING_MS = 30_000;
 /** For the last receipts and entries. */
 const SETTLE_MS = 1_200;
+/** It tries for long enough to be paused by its rejects. */
+const PERSISTENT = {
+  durationSeconds: 18,
+  algo: { type: 'twap', slices: 2, intervalSeconds: { min: 1, max: 1 }, repriceSeconds: 1 },
+};
 
 export interface SimulationOptions {
   /** `messages` leaves the store and the processes alone, and has room for more orders. */
@@ -35,7 +40,6 @@ export async function simulate(seed: number, { faults, onTrace }: SimulationOpti
   const plan = randomPlan(dice.fork());
   const world = new World(dice.fork(), onTrace);
   const { clock } = world;
-  const { shardCount } = await ensureCluster(world.control, dice.pick([1, 2, 2]));
   const cluster = new Cluster(world, plan);
   plan.roles.forEach((_, seat) => cluster.startNode(seat));
   cluster.startReplay(SPEED);
@@ -69,7 +73,7 @@ export async function simulate(seed: number, { faults, onTrace }: SimulationOpti
   const evidence: Evidence = {
     ...plan,
     feedLag: faults === 'all' ? 8 * SECOND : 0,
-    journal: await journalOf(world, shardCount),
+    journal: await journalOf(world, plan.shardCount),
     entries: new Map([...world.entries.revisions].map(([id, all]) => [id, all.map(({ value }) => value as never)])),
     exchanges: trader.exchanges,
   };
@@ -87,8 +91,9 @@ function randomRates(dice: Dice, faults: SimulationOptions['faults']): FaultRate
 function trade({ clock }: World, trader: Trader, dice: Dice, orders: number): Promise<unknown> {
   const later = (work: () => Promise<void>) => sleep(clock, dice.int(0, FAULTY_MS * 0.6)).then(work);
   const work = Array.from({ length: orders }, (_, index) => {
-    const [own, id] = [dice.fork(), `${dice.chance(0.06) ? REFUSED_PREFIX : 'O'}${index}`];
-    return later(() => trader.work(own, id));
+    const own = dice.fork();
+    if (dice.chance(0.05)) return later(() => trader.work(own, `${REFUSED_PREFIX}${index}`, PERSISTENT));
+    return later(() => trader.work(own, `O${index}`));
   });
   const [scope, holdMs] = [dice.pick([...PORTFOLIOS, undefined]), dice.int(0, 1_000)];
   return Promise.all([...work, dice.chance(0.3) && later(() => trader.killAndLift(scope, holdMs))]);

@@ -30,9 +30,12 @@ export class Trader {
   ) {}
 
   /** Resolves when the order has settled or was refused. */
-  async work(dice: Dice, id: string): Promise<void> {
+  async work(dice: Dice, id: string, fields: object = {}): Promise<void> {
     const { line, style } = this;
-    let { order } = await this.command('order.submit', randomOrder(dice, id, line.marketTime(), style));
+    let { order } = await this.command('order.submit', {
+      ...randomOrder(dice, id, line.marketTime(), style),
+      ...fields,
+    });
     for (let left = dice.int(0, MAX_COMMANDS); order && !order.settled; left--) {
       await line.sleep(dice.int(0, left > 0 ? style.thinkMs : 3 * style.thinkMs));
       const [operation, body] = randomCommand(dice, order, style);

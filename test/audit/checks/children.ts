@@ -29,7 +29,7 @@ function checkGrid(ledger: Ledger, { sent, listing, price, quantity }: Child): v
 function checkBook(ledger: Ledger, { sent, listing, price }: Child): void {
   const { setup, feedLag } = ledger.evidence;
   if (!listing.isOpen(sent.sentAt)) ledger.find('bad moment', `${sent.id} was sent while its market was closed`);
-  const mids = listing.booksDuring(sent.sentAt - feedLag, sent.sentAt).flatMap(({ time, bid, ask }) => {
+  const mids = listing.booksDuring(sent.sentAt - feedLag, sent.sentAt + feedLag).flatMap(({ time, bid, ask }) => {
     const isFresh = sent.sentAt - time <= setup.risk.maxBookAgeSeconds * SECOND;
     return isFresh && bid && ask && bid <= ask ? (bid + ask) / 2n : [];
   });
@@ -68,7 +68,8 @@ function checkRoom(ledger: Ledger, parent: Parent, time: number): void {
   const rate = request.algo[request.algo.type === 'pov' ? 'rate' : 'maxParticipation'] as string | undefined;
   if (rate === undefined) return;
   const taken = sum(openingChildren(parent), ({ venue, quantity }) => (venue.isClosed ? venue.quantity : quantity));
-  const volume = parent.listing.volumeDuring(terms.startAt - ledger.evidence.feedLag, time);
+  const { feedLag } = ledger.evidence;
+  const volume = parent.listing.volumeDuring(terms.startAt - feedLag, time + feedLag);
   if (taken > times(volume, exact(rate)))
     ledger.find('pace', `${parent.id} has ${text(taken)} filled or working, above ${rate} of ${text(volume)}`);
 }

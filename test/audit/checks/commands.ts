@@ -85,7 +85,8 @@ function checkReplies(ledger: Ledger, id: string, exchanges: readonly Exchange[]
   for (const exchange of exchanges) {
     const { operation, body, answer } = exchange;
     const name = `${operation} ${body.requestId ?? id}`;
-    if (answer?.error?.code === 'not_found' && exchanges[0]!.answer?.ok)
+    // Only a read of a finished order rests on the store's word alone, so only that may be out of date.
+    if (answer?.error?.code === 'not_found' && operation !== 'order.get')
       ledger.find('command', `${name} did not find an order that was acknowledged`);
     const view = answer?.order;
     if (!view) continue;

@@ -123,7 +123,8 @@ export class PortfolioCheck implements Check {
     const { request, terms } = parent.state.context;
     const filled = sum(openingChildren(parent), ({ venue }) => venue[request.notional ? 'notional' : 'quantity']);
     const left = most(0n, exact(terms.size) - filled);
-    return request.notional ? over(left, parent.listing.notional(ONE, parent.listing.highest)) : left;
+    const quantity = request.notional ? over(left, parent.listing.notional(ONE, parent.listing.highest)) : left;
+    return quantity - (quantity % exact(parent.listing.instrument.lotSize));
   }
 
   /** Limits are checked at the price of their moment, so only what passes one at any price of the run is a finding. */
@@ -135,6 +136,8 @@ export class PortfolioCheck implements Check {
 function addsUp(holding: Holding, position: PositionView | undefined): boolean {
   if (!position) return holding.quantity === 0n && holding.cash === 0n;
   const { quantity, fees, markPrice, netPnl } = position;
-  if (exact(quantity) !== holding.quantity || exact(fees) !== holding.fees || !markPrice || !netPnl) return false;
-  return isClose(exact(netPnl), holding.profitAt(exact(markPrice)) - holding.fees);
+  if (exact(quantity) !== holding.quantity || exact(fees) !== holding.fees) return false;
+  // An opening position that has never had a price shows its cost alone.
+  if (markPrice === null) return holding.profitAt(exact(position.averagePrice ?? 0)) === 0n;
+  return netPnl !== null && isClose(exact(netPnl), holding.profitAt(exact(markPrice)) - holding.fees);
 }
