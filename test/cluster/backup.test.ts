@@ -32,6 +32,8 @@ test('a backup of a busy, partly archived store restores to three replicas that 
   expect(await source.run('backup', '--to', backup)).toMatchObject(refusedWith('is not empty'));
 
   expect(await target.run('restore', '--from', backup)).toMatchObject({ code: 0 });
+  // The other servers' copies must serve as well as that of the one which took the snapshot.
+  await target.connection.request(`$JS.API.STREAM.LEADER.STEPDOWN.${JOURNAL_STREAM}`, '', { timeout: 30_000 });
   await target.startNode('b');
   await target.startReplay();
   const { client } = target;

@@ -1,5 +1,5 @@
 import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
-import { MAX_REQUEST_BYTES, messageOf, refusal, requestSubject, type Reply } from '@tranche/contracts';
+import { MAX_REQUEST_BYTES, messageOf, refusal, requestSubject, type Refusal, type Reply } from '@tranche/contracts';
 import type { Operation } from '@tranche/engine';
 
 const QUEUE = 'tranche';
@@ -16,12 +16,17 @@ export class NatsGateway {
   private inFlight = 0;
   private readonly subscriptions: Subscription[];
 
-  constructor(connection: NatsConnection, operations: Operations) {
+  constructor(
+    connection: NatsConnection,
+    operations: Operations,
+    /** Sees each request that is refused before its operation runs. */
+    private readonly onTurnedAway: (name: string, reply: Refusal) => void,
+  ) {
     this.subscriptions = Object.entries(operations).map(([name, operation]) =>
       connection.subscribe(requestSubject(name), {
         queue: QUEUE,
         callback: (error, message) => {
-          if (!error && message.reply && !OWN_SUBJECTS.test(message.reply)) this.take(message, operation);
+          if (!error && message.reply && !OWN_SUBJECTS.test(message.reply)) this.take(message, name, operation);
         },
       }),
     );
@@ -36,12 +41,15 @@ export class NatsGateway {
     while (this.inFlight > 0) await new Promise((resolve) => setTimeout(resolve, DRAIN_POLL_MS));
   }
 
-  private take(message: Msg, operation: Operation): void {
+  private take(message: Msg, name: string, operation: Operation): void {
     const request =
       this.inFlight < MAX_IN_FLIGHT
         ? bodyOf(message)
         : refusal('overloaded', 'too many requests are waiting; nothing was done');
-    if (!request.ok) return respond(message, request);
+    if (!request.ok) {
+      this.onTurnedAway(name, request);
+      return respond(message, request);
+    }
     this.inFlight++;
     void operation(request.body).then((reply) => {
       this.inFlight--;

@@ -13,6 +13,7 @@ import type { HttpServer } from './http/open-http';
 import { joinCluster, patiently, type ClusterLink } from './join-cluster';
 import { NatsGateway, type Operations } from './nats-gateway';
 import { StorageWatch } from './storage-watch';
+import { queued } from './submit-queue';
 
 const READY_POLL_MS = 10;
 /** How long a stopping node waits on servers that do not answer. */
@@ -64,9 +65,13 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       onStored: (stored) => events.publishSteps(stored),
     }),
   );
-  const unmeasured = { ...node.gateway, status: () => node.status() };
+  const unmeasured = {
+    ...node.gateway,
+    'order.submit': queued(node.gateway['order.submit']),
+    status: () => node.status(),
+  };
   const operations = options.metrics?.measure(unmeasured) ?? unmeasured;
-  const gateway = new NatsGateway(connection, operations);
+  const gateway = new NatsGateway(connection, operations, (name, reply) => options.metrics?.count(name, reply));
   while (!node.isReady) await delay(READY_POLL_MS);
 
   let stopping = false;

@@ -1,4 +1,4 @@
-import { ERROR_CODES, SECOND } from '@tranche/contracts';
+import { ERROR_CODES, SECOND, type Reply } from '@tranche/contracts';
 import type { Operation, TradingNode } from '@tranche/engine';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Operations } from '../nats-gateway';
@@ -44,6 +44,10 @@ export class NodeMetrics {
     return Object.fromEntries(measured) as Named;
   }
 
+  count(operation: string, reply: Reply<object>): void {
+    this.tallies.get(operation)![reply.ok ? 'ok' : reply.error.code]++;
+  }
+
   watch({ node, storage, isReady }: RunningNode): void {
     collectDefaultMetrics({ register: this.registry });
     this.countCommands();
@@ -66,13 +70,12 @@ export class NodeMetrics {
   }
 
   private measureOne(name: string, operation: Operation): Operation {
-    const tally = Object.fromEntries(RESULTS.map((result) => [result, 0])) as Tally;
-    this.tallies.set(name, tally);
+    this.tallies.set(name, Object.fromEntries(RESULTS.map((result) => [result, 0])) as Tally);
     const latency = this.latency.labels(name);
     return (body) => {
       const startedAt = performance.now();
       return operation(body).then((reply) => {
-        tally[reply.ok ? 'ok' : reply.error.code]++;
+        this.count(name, reply);
         latency.observe((performance.now() - startedAt) / 1_000);
         return reply;
       });

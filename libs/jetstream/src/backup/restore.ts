@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
 import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
-import { CONFLICT, type KeyValue, type Log } from '@tranche/runtime';
+import { CONFLICT, type KeyValue, type Log, type Position } from '@tranche/runtime';
 import { BULK_TIMEOUT_MS } from '../existing-store';
 import { readLineFile } from '../line-file';
 import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, RESTORE_ID, STORE_ID } from '../names';
@@ -12,6 +13,8 @@ import { FILES, type Backup, type SavedEntry } from './folder';
 import { restoreStream } from './stream-snapshot';
 
 const WRITES_AT_ONCE = 256;
+const REPLICA_POLL_MS = 100;
+const REPLICA_PATIENCE_MS = 600_000;
 /** The control bucket holds the mark of an unfinished restore, so it is made first and deleted last. */
 const STREAMS = [JOURNAL_STREAM, bucketStream(ORDERS_BUCKET), bucketStream(CONTROL_BUCKET)];
 
@@ -33,8 +36,7 @@ export async function restore(
   const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
   await fill(entries, join(folder, FILES.entries));
   await fill(control, join(folder, FILES.control));
-  const { last_seq: last } = (await manager.streams.info(JOURNAL_STREAM)).state;
-  if (last < journal.state.last_seq) throw new Error(`the journal ends at ${last}, not at ${journal.state.last_seq}`);
+  await replicated(manager, journal.state.last_seq, replicas);
   await assertOwnRestore(manager, id);
   await manager.streams.update(bucketStream(CONTROL_BUCKET), { metadata: { [RESTORE_ID]: '' } });
 }
@@ -52,6 +54,17 @@ async function clearUnfinished(manager: JetStreamManager, server: string): Promi
 
 async function assertOwnRestore(manager: JetStreamManager, id: string): Promise<void> {
   if ((await runningRestore(manager)) !== id) throw new InputError('a node or another restore is using these servers');
+}
+
+/** One server takes the snapshot, and the others copy it from there afterwards. */
+async function replicated(manager: JetStreamManager, last: Position, replicas: number): Promise<void> {
+  for (const giveUpAt = performance.now() + REPLICA_PATIENCE_MS; performance.now() < giveUpAt;) {
+    const { state, cluster } = await manager.streams.info(JOURNAL_STREAM);
+    const followers = cluster?.replicas?.filter(({ current, lag }) => current && !lag) ?? [];
+    if (state.last_seq >= last && followers.length === replicas - 1) return;
+    await delay(REPLICA_POLL_MS);
+  }
+  throw new Error('not every server has its copy of the journal');
 }
 
 async function fill(bucket: KeyValue, file: string): Promise<void> {
