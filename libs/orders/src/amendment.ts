@@ -29,11 +29,15 @@ export function amendedTerms({ order, world, time }: Turn, command: AmendCommand
 }
 
 export function proposeAmendment(turn: Turn, amendment: NonNullable<Order['amendment']>): void {
-  const { size, limitPrice } = amendment.terms;
-  const now = turn.order.terms;
   turn.order.amendment = amendment;
-  if (new Decimal(size).gt(now.size) || (limitPrice && new Decimal(limitPrice).gt(now.limitPrice ?? 0)))
-    askForGrant(turn);
+  if (addsRisk(turn.order, amendment.terms)) askForGrant(turn);
+}
+
+/** A higher limit makes a quantity worth more, and a lower one makes a notional more shares. */
+function addsRisk({ request, terms: now }: Order, { size, limitPrice }: Terms): boolean {
+  if (new Decimal(size).gt(now.size)) return true;
+  if (limitPrice === undefined || limitPrice === now.limitPrice) return false;
+  return now.limitPrice === undefined || new Decimal(limitPrice).cmp(now.limitPrice) === (request.notional ? -1 : 1);
 }
 
 export function refuseAmendment(turn: Turn, problem: Problem): void {

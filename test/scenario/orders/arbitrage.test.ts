@@ -126,6 +126,15 @@ describe('arbitrage', () => {
     expect((await desk.order('A')).realizedPnl).toBe('7.8');
   });
 
+  it('leaves no contract short against spot that is too small to sell', async () => {
+    const desk = await flatMarket({ minQuantity: 5 }, { contractSize: 10 });
+    await desk.submit(arbitrage({ clip: 30, timeoutSeconds: 5 }, { quantity: 30 }));
+    await market(desk, 100, 100.2);
+    await quote(desk, 100.3, 100.32, 29);
+    await desk.advance(5);
+    expect(await desk.order('A')).toMatchObject({ state: 'Placed', heldQuantity: '1', hedgeQuantity: '0' });
+  });
+
   it('hedges in an inverse contract, and counts its profit in the quote currency', async () => {
     const desk = await flatMarket({}, { contractSize: 10, inverse: true });
     await desk.submit(arbitrage({ clip: 2 }));

@@ -1,12 +1,14 @@
 import { orderMachine } from '@tranche/orders';
 import { describe, expect, it } from 'vitest';
-import { assign, createActor, type AnyStateMachine } from 'xstate';
+import { assign, createActor, type AnyStateMachine, type InspectionEvent } from 'xstate';
 import { getShortestPaths } from 'xstate/graph';
 import { Rig } from './rig';
 import { at } from './story';
 
 // The model is the real chart, with guards that read what each move makes true. Every path is then played on a real
 // order, whose own guards must lead through the same states.
+
+type Facts = Record<'context' | 'event', Record<string, boolean>>;
 
 const noActions = Object.fromEntries(Object.keys(orderMachine.implementations.actions).map((name) => [name, () => {}]));
 const model = (orderMachine as AnyStateMachine).provide({
@@ -19,10 +21,10 @@ const model = (orderMachine as AnyStateMachine).provide({
     })),
   },
   guards: {
-    hasStarted: ({ context }) => context.started,
-    isDone: ({ event }) => Boolean(event.done),
-    isOutOfTime: ({ event }) => Boolean(event.expired),
-    keepsBeingRejected: ({ event }) => Boolean(event.rejected),
+    hasStarted: ({ context }: Facts) => context.started,
+    isDone: ({ event }: Facts) => Boolean(event.done),
+    isOutOfTime: ({ event }: Facts) => Boolean(event.expired),
+    keepsBeingRejected: ({ event }: Facts) => Boolean(event.rejected),
   },
 });
 const input = { started: false, hasChild: false };
@@ -67,7 +69,9 @@ describe('the order chart', () => {
     );
     expect(untaken.size).toBeGreaterThan(25);
     for (const path of paths) {
-      const inspect = (event: any) => event._transitions?.forEach((taken: never) => untaken.delete(taken));
+      const inspect = (event: InspectionEvent) => {
+        if (event.type === '@xstate.microstep') event._transitions.forEach((taken) => untaken.delete(taken));
+      };
       const actor = createActor(model, { input, inspect }).start();
       path.forEach((move) => actor.send(move));
     }

@@ -10,7 +10,7 @@ function slowPortfolio(submitted = true) {
   return rig;
 }
 
-const lastAsk = (rig: Rig): number => rig.messages('exposure').at(-1)!.ask;
+const lastAsk = (rig: Rig): number => rig.messages('exposure').at(-1)!.ask!;
 
 describe('an order and its portfolio', () => {
   it('shows nothing and sends nothing until it is granted', () => {
@@ -19,7 +19,7 @@ describe('an order and its portfolio', () => {
     expect([rig.view, rig.children, rig.finished]).toEqual([undefined, [], false]);
     expect(rig.sent).toMatchObject([{ version: 1, ask: 1, legs: [{ openQuantity: '10', price: '10.01' }] }]);
     rig.deliver({ type: 'grant', ask: 1 });
-    expect(rig.submit({ requestId: 'first' }).order).toMatchObject({ state: 'Placing', childCount: 1 });
+    expect(rig.submit({ requestId: 'first' })).toMatchObject({ order: { state: 'Placing', childCount: 1 } });
   });
 
   it('leaves no order after a refusal, and takes the id afresh without mistaking the old grant', () => {
@@ -27,7 +27,7 @@ describe('an order and its portfolio', () => {
     rig.submit({ requestId: 'first' });
     rig.deliver({ type: 'grant', ask: 1, refused });
     expect(rig.submit({ requestId: 'first' })).toEqual({ ok: false, error: refused });
-    expect([rig.command('get').error.code, rig.finished]).toEqual(['not_found', true]);
+    expect([rig.command('get'), rig.finished]).toMatchObject([{ error: { code: 'not_found' } }, true]);
 
     rig.submit({ requestId: 'second', quantity: 5 });
     rig.deliver({ type: 'grant', ask: 1 });
@@ -42,7 +42,7 @@ describe('an order and its portfolio', () => {
     rig.submit({ requestId: 'first' });
     rig.world.kills.isKilled = () => true;
     rig.deliver({ type: 'grant', ask: 1 });
-    expect(rig.submit({ requestId: 'first' }).error.code).toBe('risk_limit');
+    expect(rig.submit({ requestId: 'first' })).toMatchObject({ error: { code: 'risk_limit' } });
     expect([rig.children, rig.messages('exposure').at(-1)!.finished]).toEqual([[], true]);
   });
 
@@ -53,9 +53,21 @@ describe('an order and its portfolio', () => {
     const ask = lastAsk(rig);
     rig.report(1, 'working', 4);
     expect(rig.messages('exposure').at(-1)).toMatchObject({ ask, legs: [{ openQuantity: '26' }] });
-    expect(rig.command('pause').order).toMatchObject({ state: 'Pause', quantity: '10' });
+    expect(rig.command('pause')).toMatchObject({ order: { state: 'Pause', quantity: '10' } });
     rig.deliver({ type: 'grant', ask });
-    expect(amend().order.quantity).toBe('30');
+    expect(amend()).toMatchObject({ order: { quantity: '30' } });
+  });
+
+  it.each([
+    [{ quantity: 10 }, 11, true],
+    [{ quantity: 10 }, 9, false],
+    [{ quantity: undefined, notional: 100 }, 9, true],
+    [{ quantity: undefined, notional: 100 }, 11, false],
+  ])('with %j and its limit moved from 10 to %d, waits for a grant: %s', (size, limitPrice, waits) => {
+    const rig = new Rig();
+    rig.submit({ ...size, limitPrice: 10 });
+    rig.grantsAtOnce = false;
+    expect(rig.command('amend', { limitPrice }) === undefined).toBe(waits);
   });
 
   it('goes on as it was when an increase is refused', () => {
@@ -75,7 +87,9 @@ describe('an order and its portfolio', () => {
     rig.sent = [];
     rig.deliver({ type: 'grant', ask });
     expect(rig.sent).toMatchObject([{ finished: true, legs: [{ openQuantity: '0', filledQuantity: '10' }] }]);
-    expect(rig.command('amend', { quantity: 30, requestId: 'more' }).error.code).toBe('invalid_state');
+    expect(rig.command('amend', { quantity: 30, requestId: 'more' })).toMatchObject({
+      error: { code: 'invalid_state' },
+    });
   });
 
   it('sends nothing while it is held, and heeds only the newest hold', () => {
@@ -97,7 +111,7 @@ describe('a smaller size', () => {
     expect(amend()).toBeUndefined();
     expect(rig.view).toMatchObject({ quantity: '10', workingQuantity: '10' });
     rig.report(1, 'cancelled', 2);
-    expect(amend().order).toMatchObject({ quantity: '6', filledQuantity: '2', workingQuantity: '4' });
+    expect(amend()).toMatchObject({ order: { quantity: '6', filledQuantity: '2', workingQuantity: '4' } });
   });
 
   it('is refused if more than that fills meanwhile', () => {
@@ -105,7 +119,7 @@ describe('a smaller size', () => {
     const amend = () => rig.command('amend', { quantity: 6, requestId: 'less' });
     amend();
     rig.report(1, 'cancelled', 8);
-    expect(amend().error).toMatchObject({ field: 'quantity', message: 'quantity: 8 has already filled' });
+    expect(amend()).toMatchObject({ error: { field: 'quantity', message: 'quantity: 8 has already filled' } });
     expect(rig.view).toMatchObject({ quantity: '10', workingQuantity: '2' });
   });
 });

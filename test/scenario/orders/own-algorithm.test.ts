@@ -1,7 +1,6 @@
 import { defineAlgorithm, type OrderDesk } from '@tranche/orders';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import sniper from '../../../examples/custom-algorithm/sniper.mjs';
 import { ABC, buy, liquidDesk, quote, sent, sizes } from './story';
 
 function deskWith(decide: (desk: OrderDesk) => unknown, more: object = {}, options: object = {}) {
@@ -19,7 +18,8 @@ const mine = (fields: object = {}) => buy({ algo: { type: 'mine' }, ...fields })
 
 describe("a user's algorithm", () => {
   it('runs the example, which waits for a tight spread', async () => {
-    const desk = await liquidDesk({ algorithms: [sniper] });
+    const example = await import(new URL('../../../examples/custom-algorithm/sniper.mjs', import.meta.url).href);
+    const desk = await liquidDesk({ algorithms: [example.default] });
     await desk.submit(buy({ algo: { type: 'sniper', clip: 60, maxSpreadTicks: 1 } }));
     await desk.advance(5);
     await quote(desk, 10, 10.01);

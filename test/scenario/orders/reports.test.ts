@@ -24,7 +24,7 @@ describe('reports from the venue', () => {
     const [partial, last] = [rig.reportOf(1, 'working', 3), rig.reportOf(1, 'filled', 10)];
     [last, partial, last].forEach((report) => rig.deliver(report));
     expect(rig.view).toMatchObject({ state: 'Placed', filledQuantity: '10', settled: true });
-    expect(rig.events.map(({ status }) => status)).toEqual(['working', 'filled']);
+    expect(rig.events).toMatchObject([{ status: 'working' }, { status: 'filled' }]);
   });
 
   it('frees a cancelled remainder only when the venue confirms, less the fills in between', () => {
@@ -78,7 +78,7 @@ describe('reports from the venue', () => {
     expect(rig.children.map(({ sentAt }) => (sentAt - start) / 1e6)).toEqual([0, 1, 3, 7, 15]);
     expect(rig.view).toMatchObject({ state: 'Pause', reason: expect.stringContaining('no permission') });
     expect(rig.events.at(-1)).toMatchObject({ type: 'alert', code: 'repeated_rejects' });
-    expect(rig.command('resume').order).toMatchObject({ state: 'Placing', childCount: 6, reason: undefined });
+    expect(rig.command('resume')).toMatchObject({ order: { state: 'Placing', childCount: 6, reason: undefined } });
   });
 
   it('lets the venue expire its child, and after an outage expires before it sends an overdue slice', () => {
@@ -93,7 +93,7 @@ describe('reports from the venue', () => {
     const rig = working();
     rig.command('pause');
     rig.time += 600e6;
-    expect(rig.command('resume').error.code).toBe('invalid_state');
+    expect(rig.command('resume')).toMatchObject({ error: { code: 'invalid_state' } });
   });
 });
 
@@ -114,7 +114,7 @@ describe('an idle order', () => {
   it('is not there at all before a submit', () => {
     const rig = new Rig();
     rig.deliver({ type: 'grant', ask: 1 });
-    expect(rig.command('pause').error.code).toBe('not_found');
+    expect(rig.command('pause')).toMatchObject({ error: { code: 'not_found' } });
     expect([rig.finished, rig.saves, rig.sent]).toEqual([true, 0, []]);
   });
 

@@ -4,11 +4,14 @@ import {
   seconds,
   settingsSchema,
   type ChildOrder,
+  type Exposure,
+  type VenueMessage,
   type Quote,
   type Trigger,
 } from '@tranche/contracts';
 import { createOrderKind, parseOrderCommand, viewOf, withAlgorithms } from '@tranche/orders';
-import type { OrderCommandName, OrderMessage, OrderState } from '@tranche/orders';
+import type { OrderCommandName, OrderMessage, OrderReply, OrderState } from '@tranche/orders';
+import { expect } from 'vitest';
 
 export const START = '2026-03-02T15:00:00Z';
 
@@ -22,14 +25,14 @@ export class Rig {
   time = fromIso(START);
   state: OrderState | undefined;
   saves = 0;
-  sent: Record<string, any>[] = [];
-  events: Record<string, any>[] = [];
+  sent: ((VenueMessage | Exposure) & { slot: string })[] = [];
+  events: object[] = [];
   triggers: readonly Trigger[] = [];
   undelivered = new Set<string>();
   grantsAtOnce = true;
   readonly world;
   private quote: Quote | undefined;
-  private actor;
+  private actor: ReturnType<ReturnType<typeof createOrderKind>['restore']>;
   private requests = 0;
   private versions = 0;
 
@@ -66,15 +69,16 @@ export class Rig {
     return this.actor.deadline;
   }
 
-  messages(type: string) {
-    return this.sent.filter((message) => message.type === type);
+  messages<Type extends string>(type: Type) {
+    const messages: unknown[] = this.sent.filter((message) => message.type === type);
+    return messages as Extract<VenueMessage | Exposure, { type: Type }>[];
   }
 
   book(bid?: string, ask?: string) {
     this.quote = bid && ask ? { time: this.time, bid: new Decimal(bid), ask: new Decimal(ask) } : undefined;
   }
 
-  restart() {
+  restart(): Rig['actor'] {
     const stored = this.state && JSON.parse(JSON.stringify(this.state));
     this.triggers = [];
     return (this.actor = createOrderKind(this.world).restore('A', stored, new Map<string, never>()));
@@ -86,7 +90,7 @@ export class Rig {
   }
 
   /** The reply, or undefined if it was deferred. */
-  command(name: OrderCommandName, fields: object = {}): any {
+  command(name: OrderCommandName, fields: object = {}): OrderReply | undefined {
     const body = { id: 'A', requestId: `request-${++this.requests}`, ...fields };
     const parsed = parseOrderCommand(name, body, this.world.algorithms);
     if (!parsed.ok) return parsed;
@@ -132,18 +136,21 @@ export class Rig {
     if (this.deadline <= this.time) throw new Error('a wake did not move the deadline on');
   }
 
-  private step(run: (step: any) => void) {
-    let reply: unknown;
+  private step(run: (step: Parameters<Rig['actor']['wake']>[0]) => void) {
+    let reply: OrderReply | undefined;
     run({
       time: this.time,
       save: (state: OrderState) => {
         this.state = deepFreeze(state);
         this.saves++;
       },
-      send: (_to: string, slot: string, message: object) => this.sent.push({ ...message, slot }),
+      send: (_to: string, slot: string, message: unknown) => this.sent.push({ ...(message as Exposure), slot }),
       isSending: (slot: string) => this.undelivered.has(slot),
       emit: (event: object) => this.events.push(event),
-      reply: (body: unknown) => (reply = body),
+      reply: (body: unknown) => (reply = body as OrderReply),
+      put: () => expect.unreachable('an order has no rows'),
+      remove: () => expect.unreachable('an order has no rows'),
+      broadcast: () => expect.unreachable('an order tells no other order'),
       defer: () => undefined,
     });
     return reply;

@@ -1,6 +1,8 @@
-import { Decimal, SECOND, type Micros } from '@tranche/contracts';
+import { Decimal, roundDownTo, SECOND, type Micros } from '@tranche/contracts';
 import type { OrderDesk } from '../desk';
+import type { OffsetLeg } from '../offset-leg';
 import { contractsFor } from '../sizing';
+import { averagePriceOf } from '../tca';
 import { heldQuantity, type Ledger } from './arbitrage-ledger';
 
 /** An open hedge is a bet on the price, so it follows the far touch this often. */
@@ -17,15 +19,9 @@ export function keepHedged(desk: OrderDesk, ledger: Ledger): boolean {
   if (opposite.cancel()) return true;
   if (held.eq(covered)) return leg.cancel();
 
-  let wanted = covered
-    .minus(held)
-    .times(ledger.short)
-    .div(isUnderHedged ? 1 : covered);
-  if (isUnderHedged) {
-    // An inverse contract's size depends on the price. Without a book, the spot's cost says whether a hedge is due.
-    const price = (future.inverse && hedge.price) || Decimal.div(desk.totals.filledValue, unitsBought(desk));
-    wanted = contractsFor(future, held.minus(covered), price);
-  }
+  const wanted = isUnderHedged
+    ? toSell(desk, hedge, held.minus(covered))
+    : toBuyBack(unhedge, ledger, held.div(covered));
   const { workingQuantity } = leg;
   if (workingQuantity.gt(wanted) && !future.inverse) return leg.cancel();
   const isDue = ({ sentAt }: { sentAt: Micros }): boolean => desk.time >= sentAt + CHASE_EVERY;
@@ -36,6 +32,14 @@ export function keepHedged(desk: OrderDesk, ledger: Ledger): boolean {
   return result !== 'tooSmall' || oldest !== undefined;
 }
 
-function unitsBought(desk: OrderDesk): Decimal {
-  return Decimal.mul(desk.totals.filledQuantity, desk.instrument.contractSize);
+function toSell(desk: OrderDesk, hedge: OffsetLeg, units: Decimal): Decimal {
+  // An inverse contract's size depends on the price. Without a book, the spot's cost says whether a hedge is due.
+  const price = (hedge.instrument.inverse && hedge.price) || averagePriceOf(desk.instrument, desk.totals);
+  return contractsFor(hedge.instrument, units, price);
+}
+
+/** What stays short is rounded down: spot that is too small to sell must not keep a whole contract open. */
+function toBuyBack(unhedge: OffsetLeg, { short }: Ledger, shareHeld: Decimal): Decimal {
+  const stays = roundDownTo(shareHeld.times(short).toSignificantDigits(15), unhedge.instrument.lotSize);
+  return Decimal.sub(short, stays.lt(unhedge.minimum) ? 0 : stays);
 }
