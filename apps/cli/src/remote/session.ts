@@ -75,7 +75,7 @@ function explain(error: unknown): [exitCode: number, message: string] {
   if (error instanceof ConnectError)
     return [
       EXIT.unavailable,
-      `${error.message}. Is "tranche up" running? For another server, give --servers or NATS_URL`,
+      `${error.message}. Check that "tranche up" runs, or check --servers, NATS_URL and your login`,
     ];
   if (error instanceof InputError) return [EXIT.badInput, error.message];
   throw error;
