@@ -62,6 +62,7 @@ export const actions = {
 
   recover: ({ context, event }: Arguments): void => {
     context.faulted = context.setbacks = undefined;
+    context.allowance &&= { ...context.allowance, refused: undefined };
     event.turn.resumed = true;
   },
 

@@ -11,6 +11,7 @@ import {
   type VolumeProfile,
 } from '@tranche/contracts';
 import { calendarOf } from '@tranche/market';
+import { allowedQuantity } from './allowance';
 import { sendChild } from './children';
 import { maySend, tradableBook } from './gates';
 import { finiteDecimal, Leg, type SendResult } from './leg';
@@ -131,15 +132,11 @@ export class OrderDesk extends Leg {
     const lots = (value: DecimalValue): Decimal => sizing.quantityOf(order, instrument, finiteDecimal(value), price);
     const available = lots(this.unsent);
     const minimum = sizing.minimumQuantity(instrument, price);
-    const quantity = sizing.fitChild(
-      lots(amount),
-      available,
-      minimum,
-      ceiling === undefined ? undefined : lots(ceiling),
-    );
+    const fitted = sizing.fitChild(lots(amount), available, minimum, ceiling === undefined ? undefined : lots(ceiling));
     if (order.children.length === 0) order.exhausted = available.lt(minimum) || undefined;
-    if (!quantity) return 'tooSmall';
-    if (!maySend(turn, 'open')) return 'held';
+    if (!fitted) return 'tooSmall';
+    const quantity = allowedQuantity(turn, fitted, available);
+    if (!quantity?.gte(minimum) || !maySend(turn, 'open')) return 'held';
     const isProtected = order.request.orderType === 'market' && timeInForce === 'gtc';
     sendChild(turn, 'open', price, quantity, isProtected ? 'ioc' : timeInForce);
     order.displaced = undefined;

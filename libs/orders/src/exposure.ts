@@ -1,4 +1,5 @@
 import { Decimal, portfolioAddress, roundDownTo, ZERO, type Exposure, type ExposureLeg } from '@tranche/contracts';
+import { needsAllowance, reserve } from './allowance';
 import { unitsOf } from './offset-leg';
 import { childrenOf, instrumentRefOf, isSettled, NO_FILLS, sideOf, type LegName, type Order } from './order';
 import * as sizing from './sizing';
@@ -45,7 +46,8 @@ function openLeg(turn: Turn, finished: boolean): ExposureLeg {
     if (remaining.gt(open)) open = remaining;
   }
   if (!order.request.notional) return legOf(order, 'open', open, price);
-  const quantity = price && !finished ? sizing.quantityOf(order, turn.instrument(), open, price) : ZERO;
+  const needed = price && !finished ? sizing.quantityOf(order, turn.instrument(), open, price) : ZERO;
+  const quantity = needsAllowance(turn) ? reserve(order, needed) : needed;
   return { ...legOf(order, 'open', quantity, price), openNotional: open.toFixed() };
 }
 

@@ -13,6 +13,7 @@ import {
 } from '@tranche/contracts';
 import type { Actor, ActorKind } from '@tranche/runtime';
 import { draftOrder, killProblem, settleAdmission } from './admission';
+import { settleAllowance } from './allowance';
 import { refuseAmendment } from './amendment';
 import { isNews } from './children';
 import { orderCommandSchemas, type OrderCommand, type SubmitCommand } from './commands';
@@ -170,7 +171,10 @@ function takeGrant(turn: Turn, { ask, refused }: Grant): void {
   if (ask !== order.ask) {
     // A late ask may have reached a portfolio that had forgotten this order.
     if (isSettled(order) && !refused) turn.exposureChanged = true;
-  } else if (order.admission) settleAdmission(turn, refused);
+    return;
+  }
+  if (settleAllowance(turn, refused)) return;
+  if (order.admission) settleAdmission(turn, refused);
   else if (refused) refuseAmendment(turn, refused);
   else order.ask = undefined;
 }

@@ -66,6 +66,15 @@ export interface Setback {
   readonly at: Micros;
 }
 
+/** The quantity, filled part included, that a notional sell may sell of a holding. */
+export interface Allowance {
+  readonly granted: DecimalText;
+  /** `alone`: the ask is for no submit or amendment. */
+  readonly asked?: { readonly ask: number; readonly quantity: DecimalText; readonly alone?: true };
+  /** Why there is no more. A resume asks again. */
+  readonly refused?: string;
+}
+
 /** The chart's context. A step changes a shallow copy, so what the fields point to is replaced, never changed. */
 export interface Order {
   request: OrderRequest;
@@ -109,6 +118,7 @@ export interface Order {
   exposureVersion: number;
   /** The exposure version that waits for a grant. */
   ask?: number;
+  allowance?: Allowance;
   hold?: { readonly version: number; readonly reason?: string };
   amendment?: { readonly key: string; readonly terms: Terms; readonly operator?: string };
   /** Digests of the latest requests that succeeded, separated by spaces. */
@@ -156,6 +166,7 @@ export function copyOf(order: Readonly<Order>): Order {
     waitingFor: order.waitingFor,
     exposureVersion: order.exposureVersion,
     ask: order.ask,
+    allowance: order.allowance,
     hold: order.hold,
     amendment: order.amendment,
     accepted: order.accepted,

@@ -71,3 +71,26 @@ test('an opening position without a price is valued at the first mid, however la
   await quote(desk, 11.99, 12.01);
   expect((await desk.portfolio()).positions).toMatchObject([{ averagePrice: '10', unrealizedPnl: '200' }]);
 });
+
+test.each([
+  { held: 100, sold: '100', state: 'TimedOut' },
+  { held: 500, sold: '112', state: 'Placed' },
+])(
+  'a notional sell in a falling market sells $sold of $held held, and never goes short',
+  async ({ held, sold, state }) => {
+    const instruments = [{ ...ABC, tickSize: '0.01', lotSize: '1', shortable: false }];
+    const desk = await quotedDesk({ instruments, positions: [{ ...ABC, quantity: held }] });
+    await desk.submit({
+      id: 'A',
+      side: 'sell',
+      notional: 1_000,
+      durationSeconds: 20,
+      algo: { type: 'twap', slices: 2 },
+    });
+    await quote(desk, 8, 8.02);
+    await desk.advance(16);
+    if (state === 'TimedOut') expect((await desk.order('A')).waitingFor).toContain('a risk limit');
+    await desk.advance(4);
+    expect(await desk.order('A')).toMatchObject({ state, filledQuantity: sold });
+  },
+);
