@@ -67,7 +67,7 @@ describe('tranche profile', () => {
       code: 0,
       stdout: 'minute,weight\n09:30,5\n',
       stderr:
-        'Left out 1 rows of other instruments.\nLeft out 1 rows from 2026-03-04 on.\nMinutes are in America/New_York.\n',
+        'Skipped 1 rows of other instruments.\nSkipped 1 rows from 2026-03-04 on.\nMinutes are in America/New_York.\n',
     });
   });
 

@@ -5,7 +5,7 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 
 const MAX_THREADS = 8;
 const MEGABYTES_PER_THREAD = 256;
-const READ_AHEAD = '32MB';
+const READ_AHEAD = '64MB';
 
 export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 

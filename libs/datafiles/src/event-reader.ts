@@ -8,9 +8,10 @@ import { UpdateDecoder } from './decode-updates';
 import type { Decoder, DecoderContext, Origin, ReadOptions } from './decoder';
 import type { EventWriter } from './event-writer';
 import { UNLISTED } from './instrument-matcher';
-import { Scaler } from './scaler';
+import { NoScaler, Scaler } from './scaler';
 import type { Batch, Labels, RowReader, Skipped } from './scan-rows';
 
+const CELLS_WORTH_A_WRITE = 2 ** 16;
 const DECODERS = { book: BookDecoder, update: UpdateDecoder, quote: QuoteDecoder, trade: TradeDecoder };
 
 export interface EventReaderOptions extends ReadOptions {
@@ -41,27 +42,28 @@ export class EventReader implements RowReader<Origin> {
     const { file, instruments, indexOf } = this.options;
     const instrument = indexOf(labels);
     if (instrument === undefined) return UNLISTED;
+    const Converter = this.options.unscaled ? NoScaler : Scaler;
     return {
       instrument,
       exchange: labels.exchange ?? '',
-      prices: new Scaler(instruments[instrument]!, 'priceDecimals', file.priceScale),
-      quantities: new Scaler(instruments[instrument]!, 'quantityDecimals'),
+      prices: new Converter(instruments[instrument]!, 'priceDecimals', file.priceScale),
+      quantities: new Converter(instruments[instrument]!, 'quantityDecimals'),
     };
   }
 
   take(batch: Batch<Origin>): Promise<void> {
     for (const decoder of this.decoders) decodeBatch(decoder, batch);
-    return this.flush();
+    return this.flush(CELLS_WORTH_A_WRITE);
   }
 
   finish(): Promise<void> {
     for (const decoder of this.decoders) decoder.finish?.();
-    return this.flush();
+    return this.flush(1);
   }
 
-  private async flush(): Promise<void> {
-    await this.options.books.spool.flush();
-    await this.options.trades.spool.flush();
+  private async flush(least: number): Promise<void> {
+    await this.options.books.spool.flush(least);
+    await this.options.trades.spool.flush(least);
   }
 }
 

@@ -23,6 +23,8 @@ class Cursor {
   time: Micros;
   private position: number;
   private ahead: Promise<Float64Array> | undefined;
+  /** Two buffers take turns: one is being merged while the other is filled. */
+  private buffers: Float64Array[] = [];
 
   constructor(
     private readonly run: Run,
@@ -37,6 +39,7 @@ class Cursor {
   async advance(): Promise<boolean> {
     if (this.position === this.run.end) {
       this.cells = freshCells(0);
+      this.buffers = [];
       return false;
     }
     const cells = await (this.ahead ?? this.read());
@@ -54,7 +57,10 @@ class Cursor {
   }
 
   private read(): Promise<Float64Array> {
-    return this.run.spool.read(this.position, Math.min(this.windowCells, this.run.end - this.position));
+    const count = Math.min(this.windowCells, this.run.end - this.position);
+    const buffer = this.buffers.length < 2 ? freshCells(count) : this.buffers.shift()!;
+    this.buffers.push(buffer);
+    return this.run.spool.read(this.position, buffer.subarray(0, count));
   }
 }
 
@@ -107,11 +113,6 @@ class Merger {
 export async function* mergeRuns(runs: readonly Run[]): AsyncGenerator<Tape> {
   const windowCells = Math.max(LEAST_WINDOW_CELLS, Math.min(TAPE_CELLS, Math.floor(ALL_WINDOWS_CELLS / runs.length)));
   const cursors = runs.map((run, rank) => new Cursor(run, rank, windowCells));
-  const [only] = cursors;
-  if (only && cursors.length === 1) {
-    while (await only.advance()) yield only.cells;
-    return;
-  }
   const merger = new Merger(cursors);
   while (merger.current) {
     if (merger.fill()) yield merger.takeTape();

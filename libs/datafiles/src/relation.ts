@@ -95,16 +95,19 @@ export function levelColumns({ columns, hasLists }: DataFile, field: Field): str
  * A file as an SQL relation with the same columns whatever its layout, in file order and with no row removed.
  * `time` is in microseconds; it and `side` are NULL where unreadable, and a number is then infinite. `skip` is the
  * reason to leave a row out. Prices are as written: divide by `priceScale`. DuckDB reads only the columns selected.
+ * `rawVenue`, `rawSymbol` and `rawExchange` save the cost of trimming every row.
  */
 export function relationOf(file: DataFile, care: Care): string {
   const { layout, columns } = file;
-  const text = (field: Field): string => (columns[field] ? trimmed(`c${columns[field][0]}`) : 'NULL::VARCHAR');
+  const raw = (field: Field): string => `${columns[field] ? `c${columns[field][0]}` : 'NULL'}::VARCHAR`;
+  const text = (field: Field): string => trimmed(raw(field));
   const symbol = columns.symbolSuffix
     ? `concat_ws('.', ${text('symbol')}, nullif(${text('symbolSuffix')}, ''))`
     : text('symbol');
   const fields = [
     `${file.time.sql} AS stamp`,
     `${symbol} AS symbol`,
+    `${columns.symbolSuffix ? symbol : raw('symbol')} AS rawSymbol, ${raw('venue')} AS rawVenue, ${raw('exchange')} AS rawExchange`,
     `upper(${text('side')}) AS sideWord`,
     `CASE ${oddRowCases(file, care)} END AS oddity`,
     ...(['venue', 'exchange'] as const).map((field) => `${text(field)} AS ${field}`),

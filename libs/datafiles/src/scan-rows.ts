@@ -1,6 +1,7 @@
 import type { DuckDBConnection, DuckDBDataChunk } from '@duckdb/node-api';
 import { InputError, messageOf } from '@tranche/contracts';
 import { BrokenCell, explainBrokenRow } from './broken-row';
+import { cleanCell } from './csv-text';
 import type { DataFile } from './data-file';
 import { withConnection } from './database';
 import { NO_RECORD, RAGGED, relationOf, type Care } from './relation';
@@ -66,8 +67,8 @@ class Pass<Group extends object> {
   async run(connection: DuckDBConnection, care: Care): Promise<void> {
     const bindings = (await import('@duckdb/node-bindings')).default;
     const own = this.reader.columns.length;
-    const key = '(hash(venue, symbol, exchange, skip) >> 11)::DOUBLE';
-    const columns = [...this.reader.columns, 'time', key, 'venue', 'symbol', 'exchange', 'skip'];
+    const labels = ['rawVenue', 'rawSymbol', 'rawExchange', 'skip'];
+    const columns = [...this.reader.columns, 'time', `(hash(${labels.join()}) >> 11)::DOUBLE`, ...labels];
     if (this.order === 'sort') columns.push('(row_number() OVER () - 1)::DOUBLE');
     const sort = this.order === 'sort' ? `ORDER BY ${own + Own.time + 1} NULLS FIRST, ${own + Own.row + 1}` : '';
     const unreadable = (error: unknown): never => {
@@ -123,7 +124,7 @@ class Pass<Group extends object> {
 
   private learn(chunk: DuckDBDataChunk, row: number, key: number): Group | string {
     const text = (column: number): string | undefined =>
-      (chunk.getColumnVector(this.reader.columns.length + column).getItem(row) as string | null) || undefined;
+      cleanCell(String(chunk.getColumnVector(this.reader.columns.length + column).getItem(row) ?? '')) || undefined;
     const skip = text(Own.skip);
     if (skip === RAGGED) throw new BrokenCell(undefined, 'complete or remove the row').at(row);
     const labels = { venue: text(Own.venue), symbol: text(Own.symbol), exchange: text(Own.exchange) };

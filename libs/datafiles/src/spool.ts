@@ -45,12 +45,12 @@ export class Spool {
     return this.cells;
   }
 
-  /** Starts to store what was written, and waits only for the write before. */
-  async flush(): Promise<void> {
+  /** Starts to store what was written, if that is `least` cells or more, and waits only for the write before. */
+  async flush(least: number): Promise<void> {
+    if (this.used < least) return;
     await this.writing;
-    if (this.used === 0) return;
     this.writing = this.write(new Uint8Array(this.cells.buffer, 0, this.used * CELL_BYTES), this.stored * CELL_BYTES);
-    // The next flush reports a failure.
+    // The next flush or read reports a failure.
     this.writing.catch(() => undefined);
     [this.cells, this.spare] = [this.spare, this.cells];
     this.stored += this.used;
@@ -63,9 +63,8 @@ export class Spool {
     this.used = 0;
   }
 
-  async read(start: number, count: number): Promise<Float64Array> {
+  async read(start: number, cells: Float64Array): Promise<Float64Array> {
     await this.writing;
-    const cells = freshCells(count);
     const { bytesRead } = await this.file.read(cells, 0, cells.byteLength, start * CELL_BYTES);
     if (bytesRead !== cells.byteLength)
       throw new Error('The temporary file of market data is shorter than was written');

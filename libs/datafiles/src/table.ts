@@ -62,7 +62,10 @@ const looksLikeData = ({ cells }: CsvRow): boolean =>
 
 /** Each way to read a file: with every row above its data as the header, nearest first, and then with none. */
 export async function* tablesOf(path: string): AsyncGenerator<Table> {
-  if (isParquet(path)) return yield await readParquetRows(path, 0, SAMPLE_ROWS);
+  if (isParquet(path)) {
+    yield await readParquetRows(path, 0, SAMPLE_ROWS);
+    return;
+  }
   const { text } = await readText(path, HEAD_BYTES);
   if (text.trim() === '') throw new InputError(`${path} holds no rows; it needs a header and data`);
   for (const delimiter of likelyDelimiters(text)) {

@@ -18,7 +18,8 @@ async function* readingsOf(path: string): AsyncGenerator<readonly CsvRow[]> {
   if (isParquet(path)) {
     const { names, sample } = await readParquetRows(path, 0, MAX_PARQUET_ROWS + 1);
     if (sample.length > MAX_PARQUET_ROWS) throw tooLarge(`${MAX_PARQUET_ROWS} rows`);
-    return yield [names, ...sample].map((cells, line) => ({ line, cells }));
+    yield [names, ...sample].map((cells, line) => ({ line, cells }));
+    return;
   }
   const { text, whole } = await readText(path, MAX_MEGABYTES * 2 ** 20);
   if (!whole) throw tooLarge(`${MAX_MEGABYTES} MB`);

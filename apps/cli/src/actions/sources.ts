@@ -22,5 +22,5 @@ export function sourceFromFlags(path: string, flags: SourceFlags): Source {
 }
 
 export function reportSkipped(skipped: Readonly<Skipped>): void {
-  for (const [reason, count] of Object.entries(skipped)) process.stderr.write(`Left out ${count} ${reason}.\n`);
+  for (const [reason, count] of Object.entries(skipped)) process.stderr.write(`Skipped ${count} ${reason}.\n`);
 }
