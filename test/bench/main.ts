@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   commands: async () => (await import('./commands')).benchCommands,
   failover: async () => (await import('./failover')).benchFailover,
   'live-orders': async () => (await import('./live-orders')).benchLiveOrders,
+  backtest: async () => (await import('./backtest')).benchBacktest,
   layouts: async () => (await import('./layouts')).benchLayouts,
 };
 

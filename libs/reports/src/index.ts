@@ -10,6 +10,8 @@ export { comparisonOf, type Comparison, type TrialOutcome } from './compare/comp
 export { COMPARE_FILES, comparisonText } from './compare/output';
 export { planComparison, type Trial } from './compare/plan';
 export { csvCell, csvFile, csvTable } from './csv';
+export { factorDestination, factorsFile } from './factors/factor-files';
+export { FactorTable } from './factors/factor-table';
 export { OutputFolder, type OutputFile } from './output-folder';
 export { counted, figureText } from './page/figures';
 export type * from './page/model';

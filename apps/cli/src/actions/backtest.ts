@@ -1,6 +1,9 @@
 import { runBacktest, schedule, type BacktestOptions } from '@tranche/engine';
+import { columnsOf, factorsOf } from '@tranche/factors';
 import {
   BACKTEST_FILES,
+  factorsFile,
+  FactorTable,
   HistorySpool,
   MarketSamples,
   OutputFolder,
@@ -20,7 +23,7 @@ export interface BacktestFlags {
   readonly json?: boolean;
 }
 
-type Observers = Pick<BacktestOptions, 'onMarket' | 'onOrderStep'>;
+type Observers = Pick<BacktestOptions, 'onMarket' | 'onOrderStep' | 'onBar'>;
 
 export async function backtest(path: string, { out, json }: BacktestFlags): Promise<void> {
   const folder = out === undefined ? undefined : await OutputFolder.claim(out, BACKTEST_FILES);
@@ -31,12 +34,14 @@ export async function backtest(path: string, { out, json }: BacktestFlags): Prom
   });
 }
 
-async function run(scenario: OpenScenario, { onMarket, onOrderStep }: Observers): Promise<BacktestRun> {
-  const { setup, algorithms, data } = scenario;
+async function run(scenario: OpenScenario, { onMarket, onOrderStep, onBar }: Observers): Promise<BacktestRun> {
+  const { setup, algorithms, factorCode, data } = scenario;
   const result = await withProgress('Backtest', data.eventCount, (reached) =>
     runBacktest({
       setup,
       algorithms,
+      factorCode,
+      onBar,
       tapes: data.tapes(),
       commands: schedule(scenario.commands, data.firstBookTime),
       onOrderStep,
@@ -50,17 +55,24 @@ async function run(scenario: OpenScenario, { onMarket, onOrderStep }: Observers)
 }
 
 async function runInto(folder: OutputFolder<RecordedBacktest>, scenario: OpenScenario): Promise<BacktestSummary> {
+  const { setup, factorCode } = scenario;
+  const columns = setup.factors && columnsOf(factorsOf(setup.factors, factorCode.factors));
+  const factorFolder = columns && (await OutputFolder.claim(folder.path, [factorsFile('factors.csv')]));
+  const factors = columns && new FactorTable({ columns, instruments: setup.instruments });
   const market = new MarketSamples(scenario);
   const history = new HistorySpool();
   try {
     const finished = await run(scenario, {
       onMarket: ({ tape }) => market.take(tape),
       onOrderStep: (step) => history.add(step),
+      onBar: (bar) => factors?.add(bar),
     });
     const summary = summaryOf(finished);
     await folder.write({ ...finished, summary, history, market });
+    if (factors) await factorFolder?.write({ factors });
     return summary;
   } finally {
     history.close();
+    factors?.close();
   }
 }

@@ -1,5 +1,6 @@
 import { EventField, MINUTE, type Micros, type Tape } from '@tranche/contracts';
 import { runBacktest } from '@tranche/engine';
+import { OVERTIME } from '@tranche/orders';
 import {
   COMPARE_FILES,
   comparisonOf,
@@ -16,8 +17,8 @@ import type { BacktestFlags } from './backtest';
 import { withScenario, type OpenScenario } from './open-scenario';
 import { withProgress } from './progress';
 
-/** After its end an order still waits for cancels, and an arbitrage has a minute to close what it holds. */
-const WIND_DOWN: Micros = 2 * MINUTE;
+/** After its end an arbitrage closes what it holds, and then the last cancels are on their way. */
+const WIND_DOWN: Micros = OVERTIME + MINUTE;
 
 export interface CompareFlags extends BacktestFlags {
   readonly starts: number;
@@ -40,7 +41,8 @@ export async function compare(path: string, { out, json, starts }: CompareFlags)
 
 async function runAlone(trial: Trial, { setup, algorithms, data }: OpenScenario): Promise<TrialOutcome> {
   const { replies, orders } = await runBacktest({
-    setup,
+    // A strategy's orders would take the trial's liquidity.
+    setup: { ...setup, factors: undefined, strategies: undefined },
     algorithms,
     tapes: tapesThrough(trial.endAt + WIND_DOWN, data.tapes()),
     commands: [{ index: 0, at: trial.startAt, operation: 'order.submit', body: trial.request }],

@@ -1,26 +1,37 @@
 import { InputError, type Micros } from '@tranche/contracts';
 import { loadScenario, openMarketData, type MarketData } from '@tranche/datafiles';
+import type { FactorCode } from '@tranche/engine';
 import type { Algorithms } from '@tranche/orders';
 import { skippedNotes, terminalText, type BacktestInput } from '@tranche/reports';
 import { loadAlgorithms } from './algorithm-modules';
+import { prepareFactors } from './factor-modules';
 import { withProgress } from './progress';
 
 export interface OpenScenario extends BacktestInput {
   readonly data: MarketData & { readonly firstBookTime: Micros };
   readonly algorithms: Algorithms;
+  readonly factorCode: Required<FactorCode>;
 }
 
 /** Lends a scenario whose files have all been read and checked. */
 export async function withScenario(path: string, use: (scenario: OpenScenario) => Promise<void>): Promise<void> {
-  const { setup, commands, ...files } = await loadScenario(path);
+  const { commands, ...files } = await loadScenario(path);
   const algorithms = await loadAlgorithms(files.algorithms);
+  const { setup, factorCode } = await prepareFactors(files, algorithms);
   const data = await withProgress('Reading market data', undefined, () =>
-    openMarketData(files.data, setup.instruments),
+    openMarketData(files.data, setup.instruments, { statistics: setup.factors !== undefined }),
   );
   try {
     if (!hasBooks(data))
       throw new InputError(`${path}: data: there is no order book to trade against; add a file of books or quotes`);
-    const scenario = { name: path, setup: { ...setup, dataEndsAt: data.endsAt }, commands, algorithms, data };
+    const scenario = {
+      name: path,
+      setup: { ...setup, dataEndsAt: data.endsAt },
+      commands,
+      algorithms,
+      factorCode,
+      data,
+    };
     for (const note of skippedNotes(scenario)) console.error(terminalText(note));
     await use(scenario);
   } finally {

@@ -1,5 +1,6 @@
 import { toIso } from '@tranche/contracts';
 import { csvFile } from '../csv';
+import { SIGNALS_FILE } from '../factors/factor-files';
 import type { OutputFile } from '../output-folder';
 import { pageFile } from '../page/shell';
 import type { HistorySpool } from './history-spool';
@@ -40,6 +41,7 @@ export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
     'portfolio,venue,symbol,quantity,averagePrice,markPrice,realizedPnl,unrealizedPnl,fees,netPnl',
     ({ summary }) => summary.positions,
   ),
+  SIGNALS_FILE,
   {
     name: 'replies.jsonl',
     mark: /^\{"ok":/,

@@ -51,6 +51,7 @@ function shortfallChart({ orders }: BacktestSummary): BarChart {
     title: `Shortfall of ${which}, bps`,
     figure: 'bps',
     costs: true,
-    bars: bars.slice(0, MOST_BARS),
+    // One bar alone compares nothing.
+    bars: bars.length > 1 ? bars.slice(0, MOST_BARS) : [],
   };
 }

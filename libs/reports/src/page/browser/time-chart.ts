@@ -47,7 +47,7 @@ function optionsOf(chart: TimeChart, series: uPlot.Series[], timeZone: string, w
     new Intl.DateTimeFormat('en-GB', { timeZone, ...options }).format;
   const minutes = { hour: '2-digit', minute: '2-digit' } as const;
   const millis = { ...minutes, second: '2-digit', fractionalSecondDigits: 3 } as const;
-  const day = format({ dateStyle: 'medium' });
+  const day = format({ day: 'numeric', month: 'short' });
   const tickFormat = (step: number): ((time: number) => string) =>
     step >= DAY_MS ? day : format(step >= 60_000 ? minutes : step >= 1_000 ? { timeStyle: 'medium' } : millis);
   const timeTicks = (_: uPlot, ticks: number[], _axis: number, _space: number, step: number): string[] =>
@@ -70,7 +70,7 @@ function optionsOf(chart: TimeChart, series: uPlot.Series[], timeZone: string, w
     cursor: { y: false, dataIdx: (plot, index, at) => valueIndex(plot, chart.series[index - 1], index, at) },
     series: [{ label: 'Time', value: (_, time) => (time === null ? '' : format(millis)(time)) }, ...series],
     axes: [
-      { ...axis, space: 90, size: 42, values: timeTicks },
+      { ...axis, space: 70, size: 42, values: timeTicks },
       {
         ...axis,
         values: (_, ticks) => valueTicks(ticks, chart),

@@ -1,0 +1,57 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { InputError } from '@tranche/contracts';
+import { sqlText, withConnection } from '@tranche/datafiles';
+import type { BacktestRun } from '../backtest/run';
+import { csvFile } from '../csv';
+import { OutputFolder, type OutputFile } from '../output-folder';
+import type { FactorTable } from './factor-table';
+
+export const factorsFile = (
+  name: string,
+  mark = /^time,venue,symbol,open,high,low,minuteHigh,/,
+): OutputFile<{ factors: FactorTable }> => ({
+  name,
+  mark,
+  content: ({ factors }) => factors.read(),
+});
+
+export const SIGNALS_FILE = csvFile<BacktestRun>(
+  'signals.csv',
+  'time,firedAt,strategy,venue,symbol,score,side,quantity,orderId,status,filledQuantity,averagePrice',
+  ({ result }) => {
+    const orders = new Map(result.orders.map((order) => [order.id, order]));
+    return result.signals.map((signal) => {
+      const { state = 'Refused', filledQuantity = '0', averagePrice } = orders.get(signal.orderId ?? '') ?? {};
+      return { ...signal, status: signal.orderId ? state : 'Capped', filledQuantity, averagePrice };
+    });
+  },
+);
+
+export interface FactorDestination {
+  readonly format: 'csv' | 'parquet';
+  write(factors: FactorTable): Promise<void>;
+}
+
+/** A Parquet file names its columns at its end, where no mark at its start can tell it from a user's data. */
+function holdsFactors(path: string): Promise<boolean> {
+  const query = `FROM parquet_schema(${sqlText(path)}) WHERE name = 'bigFlowResponse'`;
+  return withConnection('UTC', async (connection) => (await connection.runAndReadAll(query)).currentRowCount > 0).catch(
+    () => false,
+  );
+}
+
+/** Where `--out` points, or stdout. It refuses now, before a long run, to replace what is not an earlier result. */
+export async function factorDestination(out: string | undefined): Promise<FactorDestination> {
+  if (out === undefined)
+    return { format: 'csv', write: (factors) => pipeline(factors.read(), process.stdout, { end: false }) };
+  if (/\.(gz|zip|xlsx?|jsonl?)$/i.test(out) || (existsSync(out) && statSync(out).isDirectory()))
+    throw new InputError(`--out ${out}: name a .csv or a .parquet file`);
+  const format = /\.parquet$/i.test(out) ? 'parquet' : 'csv';
+  const isEarlierParquet = format === 'parquet' && existsSync(out) && (await holdsFactors(out));
+  const folder = await OutputFolder.claim(dirname(out), [
+    factorsFile(basename(out), isEarlierParquet ? /^PAR1/ : undefined),
+  ]);
+  return { format, write: (factors) => folder.write({ factors }) };
+}
