@@ -40,12 +40,15 @@ async function startTranche(service: Service, name: string, args: string[]): Pro
   return { readyLine, ended };
 }
 
+// A closed terminal reaches this process alone, and exiting ends the others.
+process.on('SIGHUP', () => process.exit(1));
+
 await runService(async (service) => {
   await mkdir(store, { recursive: true });
   // The three servers share one disk.
   const storageLimit = `${Math.floor((await storageAllowance(store)) / 2 ** 20)}MB`;
   const ports = [0, 1, 2].map((index) => port && port + index);
-  const cluster = await startNatsCluster({ store, ports, log: createLog() });
+  const cluster = await startNatsCluster({ store, ports, detached: true, log: createLog() });
   service.onStop(() => cluster.stop());
   const servers = ['--servers', cluster.urls.join(',')];
   const nodes: Started[] = [];

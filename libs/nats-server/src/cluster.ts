@@ -14,7 +14,7 @@ export interface Route {
   port: number;
 }
 
-export interface NatsClusterOptions {
+export interface NatsClusterOptions extends Pick<NatsServerOptions, 'detached'> {
   /** Each member keeps a folder of its name in here. */
   store: string;
   /** At least 2; the default is 3. */
@@ -91,6 +91,7 @@ export async function startNatsCluster(options: NatsClusterOptions): Promise<Nat
         port: ports[from] || (await lastingPort()),
         cluster: { name: 'tranche', port, advertise, routes: await Promise.all(others.map(routeThrough)) },
         extraConfig,
+        detached: options.detached,
         log: watched.log,
       });
       members.push(member);

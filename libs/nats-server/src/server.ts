@@ -11,6 +11,8 @@ import { claimStore, forgetPid } from './store-claim';
 
 export interface NatsServerOptions extends ServerSettings {
   store: string;
+  /** Keeps a terminal's Ctrl-C from the server, for a caller that stops it after its clients. */
+  detached?: boolean;
   log: Log;
 }
 
@@ -50,7 +52,11 @@ async function launch(
   options: NatsServerOptions & { storageLimit: number },
 ): Promise<NatsServer> {
   const { store, storageLimit, log } = options;
-  const child = spawn(command, ['--config', configFile], { cwd: store, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(command, ['--config', configFile], {
+    cwd: store,
+    detached: options.detached,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   const lines = createInterface({ input: child.stderr });
   lines.on('line', (line) => log[/^\[\d+\] \[(WRN|ERR)\]/.test(line) ? 'warn' : 'debug'](`nats-server ${line}`));
   child.on('error', (error) => log.warn(`nats-server: ${error.message}`));

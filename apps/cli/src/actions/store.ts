@@ -3,7 +3,7 @@ import { InputError, messageOf, orderAddress } from '@tranche/contracts';
 import { historyStep } from '@tranche/engine';
 import { archivedHistory, archiveJournal, backUp, openBackup, restore } from '@tranche/jetstream';
 import { startNatsServer } from '@tranche/nats-server';
-import { joinCluster } from '@tranche/node';
+import { joinCluster, patiently } from '@tranche/node';
 import type { Log } from '@tranche/runtime';
 import { createLog } from './service';
 
@@ -56,7 +56,9 @@ export async function backup({ to, servers }: SaveFlags): Promise<void> {
 export async function restoreBackup({ from, servers, store, replicas }: RestoreFlags): Promise<void> {
   const saved = await explained('reading the backup', openBackup(from));
   const own = store === undefined ? undefined : await startNatsServer({ store, port: 0, log: createLog() });
-  const filling = onServers(own?.url ?? servers, (connection, log) => restore(connection, saved, { log, replicas }));
+  const filling = onServers(own?.url ?? servers, (connection, log) =>
+    patiently('restore', () => restore(connection, saved, { log, replicas })),
+  );
   await explained('the restore', filling).finally(() => own?.stop());
   console.log(`restored the store as of ${saved.takenAt}; commands acknowledged after that are not in it`);
 }

@@ -8,6 +8,7 @@ import { openHttp, startNode, startReplay } from '@tranche/node';
 import { FORMAT_VERSION, readable, type Versioned } from '@tranche/runtime';
 import { DEMO_SCENARIO } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
+import { loadFactorCode, prepareFactors } from './factor-modules';
 import { createLog, runService } from './service';
 
 export interface UpFlags {
@@ -49,7 +50,9 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
     const path = await scenarioPath(given, flags);
     const scenario = path === undefined ? undefined : await loadScenario(path);
     const algorithms = await loadAlgorithms(scenario?.algorithms ?? []);
-    const data = scenario && (await openMarketData(scenario.data, scenario.setup.instruments));
+    const research = scenario && (await prepareFactors(scenario, algorithms));
+    const statistics = scenario?.setup.factors !== undefined;
+    const data = scenario && (await openMarketData(scenario.data, scenario.setup.instruments, { statistics }));
     service.onStop(() => data?.close());
 
     const server = await startNatsServer({ store, port, storageLimit: flags.storageLimit, log });
@@ -60,19 +63,22 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
       storageLimit: server.storageLimit,
       metrics: http.metrics,
       algorithms,
+      factorCode: research?.factorCode ?? (await loadFactorCode([])),
       log,
     });
-    service.onStop(() => node.stop());
+    // A terminal's Ctrl-C ends the server too, and then there is nothing left to wait for.
+    service.onStop(() => Promise.race([node.stop(), server.exited]));
     const endings = [server.exited.then(() => Promise.reject(new InputError('the NATS server has ended')))];
 
     if (path !== undefined && scenario && data) {
       const replay = await startReplay(node, {
         ...scenario,
+        ...research,
         data,
         speed,
         call: (name, body) => node.node.gateway[name](body),
       });
-      service.onStop(() => replay.stop());
+      service.onStop(() => Promise.race([replay.stop(), server.exited]));
       endings.push(replay.ended as Promise<never>);
       await rememberScenario(store, path);
     } else log.warn('there is no scenario, so no instrument is known yet: load one with "tranche replay"');
