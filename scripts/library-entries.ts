@@ -3,4 +3,5 @@ export const LIBRARY_ENTRIES = {
   client: 'apps/library/src/client.ts',
   testing: 'apps/library/src/testing.ts',
   algorithms: 'apps/library/src/algorithms.ts',
+  factors: 'apps/library/src/factors.ts',
 };

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addBacktestCommands } from './commands/backtest';
 import { addDataCommands } from './commands/data';
+import { addFactorCommands } from './commands/factors';
 import { addOrderCommands } from './commands/order';
 import { addRiskCommands } from './commands/risk';
 import { addRunCommands } from './commands/run';
@@ -24,6 +25,7 @@ addOrderCommands(program);
 addRiskCommands(program);
 addSystemCommands(program);
 addDataCommands(program);
+addFactorCommands(program);
 
 try {
   await program.parseAsync();

@@ -4,8 +4,17 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { nuid } from '@nats-io/transport-node';
 import type { ConnectionSettings } from '@tranche/client';
 import { InputError, MILLISECOND } from '@tranche/contracts';
-import { DEFAULT_SHARD_COUNT, ensureCluster, ROLES, TradingNode, type ClusterRecord, type Role } from '@tranche/engine';
-import { createStore } from '@tranche/jetstream';
+import {
+  DEFAULT_SHARD_COUNT,
+  ensureCluster,
+  ROLES,
+  seriesOperations,
+  TradingNode,
+  type ClusterRecord,
+  type FactorCode,
+  type Role,
+} from '@tranche/engine';
+import { createStore, JetStreamSeries, managerOf } from '@tranche/jetstream';
 import type { Algorithms } from '@tranche/orders';
 import type { Log } from '@tranche/runtime';
 import { EventPublisher } from './event-publisher';
@@ -25,6 +34,7 @@ const LINGER_MS = 200;
 export interface NodeOptions {
   readonly connection: ConnectionSettings;
   readonly algorithms: Algorithms;
+  readonly factorCode?: FactorCode;
   readonly log: Log;
   readonly name?: string;
   readonly roles?: readonly Role[];
@@ -54,11 +64,14 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const { connection, ports } = link;
   const events = new EventPublisher(connection);
   const storage = await patiently('reach JetStream', () => StorageWatch.start(connection, log, options.storageLimit));
+  const series = new JetStreamSeries(connection, await managerOf(connection));
   const node = await patiently('open the store', async () =>
     TradingNode.start(ports, await prepareStore(link, options), {
       name,
       roles,
       algorithms,
+      factorCode: options.factorCode,
+      series,
       wallClock: () => Date.now() * MILLISECOND,
       newRequestId: () => nuid.next(),
       refuseSubmit: () => storage.refusal,
@@ -67,6 +80,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   );
   const unmeasured = {
     ...node.gateway,
+    ...seriesOperations(series, () => node.deployment.setup),
     'order.submit': queued(node.gateway['order.submit']),
     status: () => node.status(),
   };

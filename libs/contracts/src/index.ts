@@ -11,6 +11,7 @@ export * from './market-view';
 export * from './numbers';
 export * from './random';
 export * from './replies';
+export * from './series';
 export * from './setup';
 export * from './simulator-settings';
 export * from './tape';

@@ -15,7 +15,8 @@ export const TRADE_SIZE = 8;
 
 /**
  * From `levels` on: a price and a quantity for each bid, best first, then the same for each ask. Empty levels are
- * left out. `lastPrice` and the cumulative `totalVolume` are NaN where the feed has none.
+ * left out. `lastPrice` and the cumulative `totalVolume` are NaN where the feed has none. Before a day's first
+ * trade, feeds give a last price of 0.
  */
 export const BookField = { bidCount: 4, askCount: 5, lastPrice: 6, totalVolume: 7, levels: 8 } as const;
 

@@ -146,8 +146,7 @@ export class BookDecoder implements Decoder {
       if (value === Infinity) throw new BrokenCell(BOOK_STATISTICS[index], 'is not a number; correct it');
       cells[start + 2 * (bids + asks) + index] = value;
     }
-    // Before a day's first trade, feeds give a last price of 0.
-    const lastPrice = origin.prices.scale(this.lastPrice.at(row), 'lastPrice') || NaN;
+    const lastPrice = origin.prices.scale(this.lastPrice.at(row), 'lastPrice');
     const totalVolume = origin.quantities.scale(this.totalVolume.at(row), 'totalVolume');
     books.book(time, origin.instrument, bids, asks, lastPrice, totalVolume, statistics.length);
   }

@@ -10,6 +10,8 @@ export interface ReadOptions {
   readonly depth?: number;
   /** Also read `BOOK_STATISTICS` and the aggressors' order numbers. */
   readonly statistics?: boolean;
+  /** Leaves prices and quantities as doubles, for instruments whose decimals nobody has given. */
+  readonly unscaled?: boolean;
 }
 
 /** What a row belongs to. */

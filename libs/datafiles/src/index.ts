@@ -1,7 +1,7 @@
 export { dataFilesOf, type DataFile } from './data-file';
 export { sqlText, withConnection } from './database';
 export type { ReadOptions } from './decoder';
-export { openMarketData, type MarketData } from './market-data';
+export { findMarketData, openMarketData, type MarketData } from './market-data';
 export { parseDocument } from './parse-document';
 export { formatProfileTable } from './profile-table';
 export { levelColumns, relationOf } from './relation';

@@ -1,4 +1,4 @@
-import { InputError, instrumentName, type Instrument } from '@tranche/contracts';
+import { InputError, instrumentName, type CalendarName, type Instrument } from '@tranche/contracts';
 import { calendarOf } from '@tranche/market';
 import type { DataFile } from './data-file';
 import type { Labels } from './scan-rows';
@@ -9,9 +9,14 @@ export const UNLISTED = 'rows of other instruments';
 const MAX_NAMES_SHOWN = 10;
 
 /** Spreadsheets change letter case, and turn 000001 into 1. */
-const loosely = (name: string): string => name.toLowerCase().replace(/^0+(?=\d+$)/, '');
+export const loosely = (name: string): string => name.toLowerCase().replace(/^0+(?=\d+$)/, '');
 
 export const isSameName = (one: string, other: string): boolean => loosely(one) === loosely(other);
+
+/** The zone of a file's times where they have none. */
+export function zoneOf({ source, layout }: DataFile, calendar: CalendarName): string {
+  return source.timezone ?? (calendar === '24x7' ? layout.timezone : undefined) ?? calendarOf(calendar).timezone;
+}
 
 /** Decides which of a scenario's instruments the rows of one source belong to. */
 export class InstrumentMatcher {
@@ -81,9 +86,8 @@ export class InstrumentMatcher {
       .join(separator);
   }
 
-  private zoneFor({ source, layout }: DataFile, index: number): string {
-    const calendar = this.instruments[index]?.calendar ?? '24x7';
-    return source.timezone ?? (calendar === '24x7' ? layout.timezone : undefined) ?? calendarOf(calendar).timezone;
+  private zoneFor(file: DataFile, index: number): string {
+    return zoneOf(file, this.instruments[index]?.calendar ?? '24x7');
   }
 
   private candidates(venue: string | undefined, symbol: string | undefined): number[] {

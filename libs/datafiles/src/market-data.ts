@@ -1,8 +1,9 @@
-import { InputError, type Instrument, type Micros, type Tape } from '@tranche/contracts';
+import { InputError, type CalendarName, type Instrument, type Micros, type Tape } from '@tranche/contracts';
 import { dataFilesOf, type DataFile } from './data-file';
 import type { Origin, ReadOptions } from './decoder';
 import { EventReader } from './event-reader';
 import { EventWriter } from './event-writer';
+import { InstrumentFinder } from './instrument-finder';
 import { InstrumentMatcher } from './instrument-matcher';
 import { mergeRuns, type Run } from './merge-runs';
 import { addSkipped, scanRows, type Skipped } from './scan-rows';
@@ -23,6 +24,8 @@ export interface MarketData {
   tapes(): AsyncIterable<Tape>;
   close(): Promise<void>;
 }
+
+type Matcher = Pick<InstrumentMatcher, 'timezoneOf' | 'indexOf' | 'assertMatched'>;
 
 const earliest = (runs: readonly Run[]): Micros | null =>
   runs.reduce<Micros | null>((time, run) => Math.min(time ?? Infinity, run.firstTime), null);
@@ -61,7 +64,7 @@ class SpooledData implements MarketData {
     await Promise.all([this.spools.trades.close(), this.spools.books.close()]);
   }
 
-  async add(file: DataFile, matcher: InstrumentMatcher, options: ReadOptions): Promise<void> {
+  async add(file: DataFile, matcher: Matcher, options: ReadOptions): Promise<void> {
     const { instruments, spools } = this;
     const reading = JSON.stringify({ ...file.source, path: file.table.path });
     if (this.readings.has(reading))
@@ -94,15 +97,34 @@ class SpooledData implements MarketData {
 }
 
 /** Reads and checks every row of the sources, so that bad input is reported before the first tape. */
-export async function openMarketData(
+export function openMarketData(
   sources: readonly Source[],
   instruments: readonly Instrument[],
   options: ReadOptions = {},
 ): Promise<MarketData> {
+  return read(sources, instruments, options, () => new InstrumentMatcher(instruments));
+}
+
+/** Reads every instrument that the sources hold, with its statistics and unscaled. Factors need no scenario. */
+export async function findMarketData(
+  sources: readonly Source[],
+  calendar: CalendarName,
+): Promise<{ data: Pick<MarketData, 'tapes' | 'skipped' | 'close'>; instruments: readonly Instrument[] }> {
+  const finder = new InstrumentFinder(calendar);
+  const { instruments } = finder;
+  return { instruments, data: await read(sources, instruments, { statistics: true, unscaled: true }, () => finder) };
+}
+
+async function read(
+  sources: readonly Source[],
+  instruments: readonly Instrument[],
+  options: ReadOptions,
+  newMatcher: () => Matcher,
+): Promise<MarketData> {
   const data = new SpooledData(instruments, { trades: await Spool.create(), books: await Spool.create() });
   try {
     for (const source of sources) {
-      const matcher = new InstrumentMatcher(instruments);
+      const matcher = newMatcher();
       for await (const file of dataFilesOf(source)) await data.add(file, matcher, options);
       matcher.assertMatched(source.path);
     }

@@ -15,7 +15,7 @@ export class Scaler {
   constructor(
     private readonly instrument: Instrument,
     private readonly setting: 'priceDecimals' | 'quantityDecimals',
-    divisor = 1,
+    protected readonly divisor = 1,
   ) {
     this.factor = Number(`1e${instrument[setting]}`) / divisor;
   }
@@ -45,5 +45,17 @@ export class Scaler {
       );
     if (Math.abs(product - scaled) > ABSOLUTE_NOISE) fail(`has too many decimals; raise ${setting}`);
     return scaled;
+  }
+}
+
+const CLEAN_SCALE = 1e8;
+
+/** Keeps doubles, less the residue of binary arithmetic, so that they equal what a `Scaler`'s integers stand for. */
+export class NoScaler extends Scaler {
+  override scale(given: number, field: Field, level = 0): number {
+    const value = given / this.divisor;
+    const clean = Math.floor(value * CLEAN_SCALE + 0.5) / CLEAN_SCALE;
+    if (Math.abs(value - clean) <= value * RELATIVE_NOISE) return Number.isInteger(value) ? value : clean;
+    return value > 0 && value < Infinity ? value : super.scale(given, field, level);
   }
 }

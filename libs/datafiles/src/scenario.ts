@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import {
+  factorSettingsSchema,
   fromIso,
   InputError,
   instrumentKey,
@@ -15,6 +16,7 @@ import {
 } from '@tranche/contracts';
 import { parseDocument } from './parse-document';
 import { loadProfiles } from './scenario-profiles';
+import { loadStrategies, strategiesSchema } from './scenario-strategies';
 import { sourceSchema, type Source } from './source';
 import { validate } from './validate';
 
@@ -36,6 +38,8 @@ export interface Scenario {
   readonly commands: readonly ScenarioCommand[];
   /** Absolute paths of the modules that hold the user's own algorithms. */
   readonly algorithms: readonly string[];
+  /** The same for the user's own factors. */
+  readonly factorModules: readonly string[];
 }
 
 /** People type a space for the T, and an offset without its colon. */
@@ -56,18 +60,35 @@ const commandSchema = z
     return z.NEVER;
   });
 
+const modulesSchema = z.array(z.string().min(1)).default([]);
+
 const scenarioSchema = settingsSchema.extend({
   $schema: z.string().optional(),
   data: z.array(sourceSchema).default([]),
   profiles: z.array(sourceSchema.extend({ venue: labelSchema, symbol: labelSchema })).default([]),
   commands: z.array(commandSchema).default([]),
-  algorithms: z.array(z.string().min(1)).default([]),
+  algorithms: modulesSchema,
+  // In YAML, a key with nothing after it is null.
+  factors: z.preprocess(
+    (given) => (given === null ? {} : given),
+    factorSettingsSchema.extend({ modules: modulesSchema }).optional(),
+  ),
+  strategies: strategiesSchema.default([]),
 });
 
 /** Reads a scenario file, and the volume profiles that it names. Its market data is left for `openMarketData`. */
 export async function loadScenario(path: string): Promise<Scenario> {
   const written = validate(scenarioSchema, await parseDocument(path), `${path}: `);
-  const { $schema, data: sources, profiles: profileSources, commands, algorithms: modules, ...settings } = written;
+  const {
+    $schema,
+    data: sources,
+    profiles: profileSources,
+    commands,
+    algorithms: modules,
+    factors,
+    strategies,
+    ...settings
+  } = written;
   const beside = (relative: string): string => resolve(dirname(path), relative);
   const locate = <Located extends Source>(source: Located): Located => ({ ...source, path: beside(source.path) });
 
@@ -75,6 +96,7 @@ export async function loadScenario(path: string): Promise<Scenario> {
   const references: Record<string, readonly InstrumentRef[]> = {
     profiles: profileSources,
     positions: settings.positions,
+    ...Object.fromEntries(strategies.map((it, index) => [`strategies[${index}].instruments`, it.instruments ?? []])),
   };
   for (const [key, list] of Object.entries(references))
     list.forEach((reference, index) => {
@@ -83,12 +105,21 @@ export async function loadScenario(path: string): Promise<Scenario> {
           `${path}: ${key}[${index}]: ${instrumentName(reference)} is not among the instruments; add it there`,
         );
     });
-  const algorithms = modules.map(beside);
-  const missing = algorithms.findIndex((module) => !existsSync(module));
-  if (missing >= 0) throw new InputError(`${path}: algorithms[${missing}]: there is no file ${algorithms[missing]}`);
+  const findModules = (key: string, names: readonly string[]): string[] =>
+    names.map(beside).map((module, index) => {
+      if (!existsSync(module)) throw new InputError(`${path}: ${key}[${index}]: there is no file ${module}`);
+      return module;
+    });
+  const algorithms = findModules('algorithms', modules);
+  const { modules: ownFactors, ...factorSettings } = factors ?? { ...factorSettingsSchema.parse({}), modules: [] };
+  const factorModules = findModules('factors.modules', ownFactors);
+  const research = (factors || strategies.length > 0) && {
+    factors: factorSettings,
+    strategies: await loadStrategies(strategies, path, beside),
+  };
 
   const data = sources.map(locate);
   const commandTimes = commands.flatMap(({ at }) => at ?? []);
   const profiles = await loadProfiles(profileSources.map(locate), settings.instruments, data, commandTimes);
-  return { setup: { ...settings, profiles }, data, commands, algorithms };
+  return { setup: { ...settings, profiles, ...research }, data, commands, algorithms, factorModules };
 }

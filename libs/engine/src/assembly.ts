@@ -4,7 +4,8 @@ import { createSimulatorKind } from '@tranche/matching';
 import { createOrderKind, type Algorithms, type OrderWorld } from '@tranche/orders';
 import { createGuard, createKillSwitchKind, createPortfolioKind } from '@tranche/risk';
 import type { ActorKind } from '@tranche/runtime';
-import type { Topology } from './topology';
+import { withSignalLetters } from '@tranche/signals';
+import { tradingShards, type Topology } from './topology';
 
 export interface Assembly {
   readonly world: OrderWorld;
@@ -16,10 +17,10 @@ export function assemble(setup: Setup, market: Market, topology: Topology, algor
   const guard = createGuard();
   const world = { setup, market, kills: guard.kills, algorithms };
   const kinds = [
-    createOrderKind(world),
+    withSignalLetters(createOrderKind(world)),
     createSimulatorKind(world),
     createPortfolioKind(world),
-    createKillSwitchKind({ shards: topology.shards.map(({ id }) => id) }),
+    createKillSwitchKind({ shards: tradingShards(topology).map(({ id }) => id) }),
     guard.kind,
   ];
   return { world, kinds };

@@ -6,16 +6,18 @@ import {
   type Micros,
   type Reply,
   type Setup,
+  type SignalEvent,
 } from '@tranche/contracts';
 import type { Algorithms, OrderView } from '@tranche/orders';
 import type { PortfolioView } from '@tranche/risk';
 import type { Log, StepRecord } from '@tranche/runtime';
+import type { FactorOptions } from './factors/factor-desk';
 import { TapeCursor, type Cut, type Tapes } from './feed/tape-cursor';
 import { LocalHost } from './local-host';
 import type { ScheduledCommand } from './scheduled-commands';
 import { TradingLog } from './trading-log';
 
-export interface BacktestOptions {
+export interface BacktestOptions extends Pick<FactorOptions, 'factorCode' | 'onBar'> {
   readonly setup: Setup;
   readonly tapes: Tapes;
   /** In time order: see `schedule`. */
@@ -35,6 +37,7 @@ export interface BacktestResult {
   readonly children: readonly ChildEvent[];
   readonly fills: readonly FillEvent[];
   readonly alerts: readonly AlertEvent[];
+  readonly signals: readonly SignalEvent[];
   readonly portfolios: readonly PortfolioView[];
   /** In the scenario's order. */
   readonly replies: readonly Reply<object>[];
@@ -46,16 +49,21 @@ export async function runBacktest(options: BacktestOptions): Promise<BacktestRes
   const { commands, onMarket, onOrderStep } = options;
   const cursor = new TapeCursor(options.tapes);
   const log = new TradingLog();
+  const signals: SignalEvent[] = [];
   const firstTime = Math.min(await cursor.nextTime(), commands[0]?.at ?? Infinity);
   const host = await LocalHost.start({
     ...options,
     startsAt: firstTime === Infinity ? 0 : firstTime,
+    onSignal: (signal) => signals.push(signal),
     onStored: ({ record }) => record.steps.forEach((step) => log.add(step) && onOrderStep?.(step)),
   });
 
   async function feedThrough(time: Micros): Promise<void> {
-    while ((await cursor.nextTime()) <= time) {
-      const cut = cursor.cut(time);
+    for (;;) {
+      const next = await cursor.nextTime();
+      await host.closeBarsBefore(Math.min(next, time + 1));
+      if (next > time) return;
+      const cut = cursor.cut(Math.min(time, host.pauseAfter(next)));
       host.feed(cut.tape);
       onMarket?.(cut);
       await host.flush();
@@ -74,7 +82,7 @@ export async function runBacktest(options: BacktestOptions): Promise<BacktestRes
   const orders = [...log.orderStates.values()].flatMap((state) => host.viewOf(state) ?? []);
   const { children, fills, alerts } = log;
   const portfolios = await portfoliosOf(host, [...options.setup.positions, ...orders]);
-  return { orders, children: [...children.values()], fills, alerts, portfolios, replies, endedAt: host.time };
+  return { orders, children: [...children.values()], fills, alerts, signals, portfolios, replies, endedAt: host.time };
 }
 
 async function portfoliosOf(host: LocalHost, holders: readonly { portfolio?: string }[]): Promise<PortfolioView[]> {

@@ -1,6 +1,8 @@
-import { ORDER_KIND, type Micros, type Reply, type Setup, type Tape } from '@tranche/contracts';
+import { MINUTE, ORDER_KIND, type Micros, type Reply, type Setup, type Tape } from '@tranche/contracts';
+import { startOfMinute } from '@tranche/factors';
 import { builtInAlgorithms, viewOf, type Algorithms, type OrderState, type OrderView } from '@tranche/orders';
 import { Lifetime, memoryPorts, VirtualClock, type Log, type Ports } from '@tranche/runtime';
+import type { FactorOptions } from './factors/factor-desk';
 import { createGateway, type Gateway, type OperationName } from './gateway/gateway';
 import { LOCAL_SHARD, LOCAL_TOPOLOGY } from './topology';
 import { TradingShard, type StoredSteps } from './trading-shard';
@@ -9,7 +11,7 @@ const FEED_ID = 'local';
 /** Long enough on the virtual clock for a lazy write and a round of entry writes. */
 const HOUSEKEEPING_MS = 1_000;
 
-export interface LocalHostOptions {
+export interface LocalHostOptions extends Pick<FactorOptions, 'factorCode' | 'onBar' | 'onSignal'> {
   readonly setup: Setup;
   readonly startsAt: Micros;
   readonly algorithms?: Algorithms;
@@ -58,7 +60,27 @@ export class LocalHost {
   feed(tape: Tape): void {
     const { intake, shard } = this.running;
     intake.take(FEED_ID, this.events, tape);
+    intake.factors.save();
     this.events = shard.feed!.events;
+  }
+
+  /**
+   * How far a tape that starts at `time` may go. A signal reaches its order only in `flush`, so a tape ends before
+   * each minute does, and has one time alone while bars are closing.
+   */
+  pauseAfter(time: Micros): Micros {
+    const { actor, nextBarEnd } = this.running.intake.factors;
+    if (actor === undefined) return Infinity;
+    return nextBarEnd <= time ? time : startOfMinute(time) + MINUTE - 1;
+  }
+
+  /** Closes the bars that a silent feed lets close before `time`, each with its signals at its own time. */
+  async closeBarsBefore(time: Micros): Promise<void> {
+    const { actor } = this.running.intake.factors;
+    while (actor !== undefined && actor.deadline < time) {
+      this.passTime(Math.max(this.time, actor.deadline));
+      await this.flush();
+    }
   }
 
   passTime(time: Micros): void {
@@ -102,6 +124,8 @@ export class LocalHost {
       throw error;
     });
     this.running = await TradingShard.open(life, {
+      ...this.options,
+      skipSaving: !keepJournal,
       owner: LOCAL_SHARD,
       deployment: { setup, replay: { feedId: FEED_ID, startsAt } },
       deploymentId: '',

@@ -1,8 +1,10 @@
-import { hashText, VENUE_KIND } from '@tranche/contracts';
+import { hashText, VENUE_KIND, type Setup } from '@tranche/contracts';
+import { FACTORS_KIND, SERIES_KIND } from '@tranche/factors';
 import { GUARD_KIND } from '@tranche/risk';
 import { keyOf, kindOf, type Address, type ShardSpec } from '@tranche/runtime';
+import { SIGNAL_KIND } from '@tranche/signals';
 
-export const ROLES = ['orders', 'venue'] as const;
+export const ROLES = ['orders', 'venue', 'factors'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** More shards spread better over nodes, and make smaller batches. */
@@ -14,8 +16,11 @@ export interface Topology {
   shardOf(address: Address): string;
 }
 
+/** Every shard has its own actor of these kinds, whose key is the shard's id. */
+const PER_SHARD_KINDS = new Set([GUARD_KIND, FACTORS_KIND, SERIES_KIND]);
+
 function roleOf(kind: string): Role {
-  return kind === VENUE_KIND ? 'venue' : 'orders';
+  return kind === VENUE_KIND ? 'venue' : kind === SIGNAL_KIND ? 'factors' : 'orders';
 }
 
 export function clusterTopology(shardCount: number): Topology {
@@ -26,9 +31,19 @@ export function clusterTopology(shardCount: number): Topology {
     ),
     shardOf(address) {
       const kind = kindOf(address);
-      return kind === GUARD_KIND ? keyOf(address) : idOf(roleOf(kind), hashText(keyOf(address)) % shardCount);
+      return PER_SHARD_KINDS.has(kind) ? keyOf(address) : idOf(roleOf(kind), hashText(keyOf(address)) % shardCount);
     },
   };
+}
+
+/** The shards that orders pass through. */
+export function tradingShards({ shards }: Topology): readonly ShardSpec[] {
+  return shards.filter(({ role }) => role !== 'factors');
+}
+
+/** A scenario without factors needs no node with that role. */
+export function topologyInUse(topology: Topology, setup: Setup): Topology {
+  return setup.factors ? topology : { ...topology, shards: tradingShards(topology) };
 }
 
 export const LOCAL_SHARD = 'local';

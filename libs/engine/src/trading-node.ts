@@ -7,7 +7,7 @@ import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, ty
 import { createGateway, type Gateway } from './gateway/gateway';
 import { shardRouter, type Directory } from './router';
 import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
-import { clusterTopology, type Role, type Topology } from './topology';
+import { clusterTopology, topologyInUse, type Role, type Topology } from './topology';
 import { TradingShard, type TradingShardOptions } from './trading-shard';
 
 const CHECK_DEPLOYMENT_MS = 1_000;
@@ -15,7 +15,7 @@ const STATUS_PATIENCE_MS = 1_000;
 
 export interface TradingNodeOptions extends Pick<
   TradingShardOptions,
-  'wallClock' | 'onStored' | 'checkpointSteps' | 'maxWaiting'
+  'wallClock' | 'onStored' | 'checkpointSteps' | 'maxWaiting' | 'factorCode' | 'series'
 > {
   /** Unique among running nodes. A node that restarts under its old name takes its shards back at once. */
   readonly name: string;
@@ -101,13 +101,15 @@ export class TradingNode {
 
   async status(): Promise<Reply<ClusterStatus>> {
     const callShard = shardRouter(this.ports, this.directory, STATUS_PATIENCE_MS);
-    const reports = this.topology.shards.map(async ({ id }): Promise<ShardReport> => {
-      const outcome = await callShard<ShardStatus>(id, { type: 'status' });
-      const owner = this.membership.table.owners[id];
-      if (outcome.kind !== 'answered') return { id, owner, answering: false };
-      const { feed, time, ...load } = outcome.body;
-      return { id, owner, answering: true, time: timeIfRunning(time), ...load };
-    });
+    const reports = topologyInUse(this.topology, this.deployment.setup).shards.map(
+      async ({ id }): Promise<ShardReport> => {
+        const outcome = await callShard<ShardStatus>(id, { type: 'status' });
+        const owner = this.membership.table.owners[id];
+        if (outcome.kind !== 'answered') return { id, owner, answering: false };
+        const { feed, time, ...load } = outcome.body;
+        return { id, owner, answering: true, time: timeIfRunning(time), ...load };
+      },
+    );
     const shards = await Promise.all(reports);
     return { ok: true, nodes: this.membership.table.members.map(({ name, roles }) => ({ name, roles })), shards };
   }

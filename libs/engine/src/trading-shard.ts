@@ -13,6 +13,7 @@ import {
 } from '@tranche/runtime';
 import { assemble } from './assembly';
 import type { Deployment } from './deployment';
+import { FactorDesk, type FactorOptions } from './factors/factor-desk';
 import type { FeedAnswer, Frame, Sync } from './feed/frames';
 import { Intake } from './feed/intake';
 import { matchesQuery, type ListQuery } from './gateway/queries';
@@ -31,7 +32,8 @@ export interface StoredSteps {
   readonly viewOf: (state: OrderState) => OrderView | undefined;
 }
 
-export interface TradingShardOptions extends Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting'> {
+export interface TradingShardOptions
+  extends FactorOptions, Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting'> {
   readonly deployment: Deployment;
   readonly deploymentId: string;
   readonly topology: Topology;
@@ -50,12 +52,20 @@ export class TradingShard implements Tenant {
 
   static async open(life: Lifetime, options: TradingShardOptions): Promise<TradingShard> {
     const { deployment, topology } = options;
-    const intake = new Intake(deployment.setup);
+    const factors = await FactorDesk.open(life, deployment.setup, options);
+    const intake = new Intake(deployment.setup, factors);
     const { kinds, world } = assemble(deployment.setup, intake.market, topology, options.algorithms);
     const view: StoredSteps['viewOf'] = (state) => viewOf(state, world);
-    const onStored: ShardOptions['onStored'] = (record, position) =>
+    const onStored: ShardOptions['onStored'] = (record, position) => {
       options.onStored({ record, position, viewOf: view });
-    const shard = await Shard.open(life, { ...options, kinds, shardOf: topology.shardOf, onStored });
+      factors.publish();
+    };
+    const shard = await Shard.open(life, {
+      ...options,
+      kinds: [...kinds, ...factors.kinds],
+      shardOf: topology.shardOf,
+      onStored,
+    });
     intake.attach(shard);
     shard.stage.time = Math.max(shard.stage.time, deployment.replay?.startsAt ?? 0);
     // A portfolio values an opening position at the first mid, so it has to be watching before its first order.
@@ -130,13 +140,14 @@ export class TradingShard implements Tenant {
     intake.take(call.feedId, call.from, call.tape);
     intake.passTime(call.time);
     this.listen();
-    const { nextDeadline } = shard.stage;
-    const { hasUnstoredSteps, load } = shard;
-    const busy = hasUnstoredSteps || load.unansweredLetters > 0;
+    const nextDeadline = Math.min(shard.stage.nextDeadline, intake.factors.nextBarEnd);
+    const busy = shard.hasUnstoredSteps || shard.load.unansweredLetters > 0 || intake.factors.isPublishing;
+    // After `busy`, since storing open windows is no reason for a replay to slow down.
+    intake.factors.save();
     const answer: FeedAnswer = { status: 'taken', nextDeadline: nextDeadline === Infinity ? null : nextDeadline, busy };
     // A frame that changed nothing would change nothing if it came again after a crash, so it needs no write.
     const now = this.life.ports.clock.now();
-    if (!hasUnstoredSteps && now - this.positionStoredAt < STORE_POSITION_MS) return respond(answered(answer));
+    if (!shard.hasUnstoredSteps && now - this.positionStoredAt < STORE_POSITION_MS) return respond(answered(answer));
     this.positionStoredAt = now;
     shard.answer(answer, respond);
   }

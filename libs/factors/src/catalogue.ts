@@ -29,7 +29,9 @@ export function checkFactor(given: unknown): Factor {
   if (!checked.ok) throw new InputError(checked.error.message);
   const factor = given as Factor;
   try {
-    store([factor.memory?.(), factor.stage !== 'derived' && factor.window()]);
+    const window = factor.stage === 'derived' ? {} : factor.window();
+    if (typeof window !== 'object') throw new Error('window must return an object, for update to change');
+    store([window, factor.memory?.()]);
   } catch (error) {
     throw new InputError(`${factor.columns[0]}: ${messageOf(error)}`);
   }

@@ -66,7 +66,8 @@ export class Minutes {
     let nextEnd = NaN;
     for (let start = end; Number.isNaN(nextEnd); start += MINUTE)
       nextEnd = calendar.tradingDay(start) === day ? this.place(start) : Infinity;
-    return (this.described = { end, day, isAuction, nextEnd });
+    this.described = { end, day, isAuction, nextEnd };
+    return this.described;
   }
 
   private place(start: Micros): Micros {

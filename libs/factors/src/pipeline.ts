@@ -3,6 +3,7 @@ import {
   EventKind,
   MILLISECOND,
   MINUTE,
+  type BarFlaw,
   type CalendarName,
   type FactorSettings,
   type Instrument,
@@ -26,7 +27,7 @@ export interface ClosedBar {
   /** By column, with NaN for null. The next bar overwrites them. */
   readonly values: Float64Array;
   /** Set where the bar cannot be trusted. */
-  readonly flaw: 'gap' | 'factor_failed' | undefined;
+  readonly flaw: BarFlaw | undefined;
 }
 
 export interface PipelineOptions {

@@ -1,5 +1,6 @@
 export { systemClock } from './clock';
 export * from './names';
+export { JetStreamSeries } from './series';
 export * from './store';
 export * from './archive/archive-journal';
 export * from './archive/archived-history';

@@ -3,6 +3,8 @@ export const INTERNAL_PREFIX = '_TRANCHE';
 export const NODE_INBOX_PREFIX = `${INTERNAL_PREFIX}.inbox`;
 export const JOURNAL_STREAM = 'TRANCHE_JOURNAL';
 export const CONTROL_BUCKET = 'TRANCHE_CONTROL';
+export const SERIES_STREAM = 'TRANCHE_FACTORS';
+export const SERIES_PREFIX = `${INTERNAL_PREFIX}.series`;
 
 export function journalSubject(shard: string): string {
   return `${INTERNAL_PREFIX}.journal.${shard}`;

@@ -17,7 +17,16 @@ import { NatsBus } from './bus';
 import { systemClock } from './clock';
 import { JetStreamJournal } from './journal';
 import { JetStreamKeyValue } from './key-value';
-import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, journalSubject, RESTORE_ID, STORE_ID } from './names';
+import {
+  bucketStream,
+  CONTROL_BUCKET,
+  JOURNAL_STREAM,
+  journalSubject,
+  RESTORE_ID,
+  SERIES_STREAM,
+  STORE_ID,
+} from './names';
+import { createSeriesStream } from './series';
 
 /** Short, because a write that a dying leader swallowed is only sent again after this. */
 const TIMEOUT_MS = 2_000;
@@ -69,13 +78,14 @@ export async function createBucket(
   });
 }
 
-/** Creates the journal and the buckets where they are missing. */
+/** Creates the streams and the buckets where they are missing. */
 export async function createStore(connection: NatsConnection, replicas = defaultReplicas(connection)): Promise<void> {
   const manager = await managerOf(connection);
   // Whoever creates this bucket has the servers: a node and a restore that start together do not both go on.
   await createBucket(connection, CONTROL_BUCKET, replicas);
   await assertNotRestoring(manager);
   await createBucket(connection, ORDERS_BUCKET, replicas);
+  if (!(await streamInfo(manager, SERIES_STREAM))) await createSeriesStream(manager, replicas);
   if (await streamInfo(manager, JOURNAL_STREAM)) return;
   // No limit of age or size: a subject that lost its last message would let a former owner write again.
   await manager.streams.add({

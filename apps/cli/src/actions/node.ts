@@ -3,6 +3,7 @@ import { ROLES } from '@tranche/engine';
 import { startNode } from '@tranche/node';
 import * as z from 'zod';
 import { loadAlgorithms } from './algorithm-modules';
+import { loadFactorCode } from './factor-modules';
 import { takeHttpPort, type HttpFlags } from './http';
 import { createLog, runService } from './service';
 
@@ -11,6 +12,7 @@ export interface NodeFlags extends HttpFlags {
   readonly roles?: string;
   readonly name?: string;
   readonly algorithms?: string[];
+  readonly factors?: string[];
   readonly replicas?: number;
   readonly shards?: number;
   readonly storageLimit?: number;
@@ -32,6 +34,7 @@ export function node(flags: NodeFlags): Promise<never> {
       roles: identity.value.roles,
       connection: { servers: flags.servers },
       algorithms: await loadAlgorithms(flags.algorithms ?? []),
+      factorCode: await loadFactorCode(flags.factors ?? []),
       log: createLog(),
       metrics: http?.metrics,
     });

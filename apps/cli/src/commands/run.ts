@@ -51,6 +51,7 @@ export function addRunCommands(program: Command): void {
     .option('--http-host <host>', 'the address to serve HTTP on (default: 127.0.0.1)')
     .addOption(storageLimitOption("size, over all replicas (default: the NATS account's limit)"))
     .option('--algorithms <modules...>', 'modules with your own algorithms; every node needs the same')
+    .option('--factors <modules...>', 'modules with your own factors; every node with the role factors needs the same')
     .option('--replicas <n>', 'copies of a new store (default: 3 on a NATS cluster, else 1)', wholeNumber(1, 5))
     .option('--shards <n>', 'shards for each role in a new store (default: 4)', wholeNumber(1, 64))
     .action(async (flags: NodeFlags) => (await import('../actions/node')).node(flags));

@@ -1,7 +1,7 @@
 import { InputError, instrumentKey, instrumentName, toIso } from '@tranche/contracts';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, writeDeployment, type Deployment } from '../deployment';
 import type { ShardStatus } from '../shard-calls';
-import { clusterTopology, type Topology } from '../topology';
+import { clusterTopology, topologyInUse, type Topology } from '../topology';
 import { statusOfShards, type FeedPorts } from './broadcaster';
 
 export interface Deployed {
@@ -15,7 +15,7 @@ export interface Deployed {
 export async function deploy(ports: FeedPorts, deployment: Deployment, isStopped: () => boolean): Promise<Deployed> {
   const cluster = await readCluster(ports.control);
   if (cluster === undefined) throw new InputError('there is no Tranche cluster on these servers: start a node first');
-  const topology = clusterTopology(cluster.shardCount);
+  const topology = topologyInUse(clusterTopology(cluster.shardCount), deployment.setup);
   const shards = await statusOfShards(ports, topology, isStopped);
   const current = await readDeployment(ports.control, cluster);
   checkInstruments(current, deployment);

@@ -1,6 +1,7 @@
 import { EventField, type Micros, type Setup, type Tape } from '@tranche/contracts';
 import { Market } from '@tranche/market';
 import type { Address, Shard } from '@tranche/runtime';
+import type { FactorDesk } from '../factors/factor-desk';
 import type { Sync } from './frames';
 
 /** A shard's end of the feed: moves its time, keeps its market, and skips events that its actors have had. */
@@ -13,7 +14,10 @@ export class Intake {
   /** While the market is behind the stored actors: those whose triggers fired, to be woken once it has caught up. */
   private heldBack: Map<Address, unknown> | undefined;
 
-  constructor(setup: Setup) {
+  constructor(
+    setup: Setup,
+    readonly factors: FactorDesk,
+  ) {
     this.market = new Market(setup, (address, message) => {
       if (this.heldBack === undefined) this.shard.notify(address, message);
       else if ((message as { type: string }).type === 'market') this.heldBack.set(address, message);
@@ -22,6 +26,7 @@ export class Intake {
 
   attach(shard: Shard): void {
     this.shard = shard;
+    this.factors.attach(shard);
   }
 
   canTake(feedId: string, from: number): boolean {
@@ -39,7 +44,7 @@ export class Intake {
 
   /** Takes the events of a tape that starts at the feed's event number `from`. */
   take(feedId: string, from: number, tape: Tape): void {
-    const { market, shard } = this;
+    const { market, shard, factors } = this;
     const { stage } = shard;
     const seen = this.seen?.feedId === feedId ? this.seen.events : 0;
     const stored = shard.feed?.id === feedId ? shard.feed.events : 0;
@@ -51,9 +56,11 @@ export class Intake {
       market.apply(tape, offset);
     }
     if (event >= stored) this.wakeHeldBack();
+    if (from > stored) factors.markGap(tape);
     for (; offset < tape.length; offset += tape[offset]!, event++) {
       stage.runUntil(tape[offset + EventField.time]!);
       market.apply(tape, offset);
+      if (factors.actor !== undefined) factors.take(tape, offset);
     }
     market.release();
     this.seen = { feedId, events: Math.max(seen, event) };

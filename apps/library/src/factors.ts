@@ -1,0 +1,1 @@
+export * from '@tranche/factors/api';

@@ -1,0 +1,164 @@
+import {
+  EventField,
+  toIso,
+  type FactorEvent,
+  type Instrument,
+  type Micros,
+  type SeriesEvent,
+  type Setup,
+  type SignalEvent,
+  type Tape,
+} from '@tranche/contracts';
+import {
+  createFactorKind,
+  FactorActor,
+  FACTORS_KIND,
+  SERIES_KIND,
+  seriesOutboxKind,
+  type ClosedBar,
+  type FactorMessage,
+  type SeriesMessage,
+} from '@tranche/factors';
+import type { Algorithms } from '@tranche/orders';
+import { addressOf, type ActorKind, type Address, type Lifetime, type Shard, type Step } from '@tranche/runtime';
+import { createSignalKind, signalAddress } from '@tranche/signals';
+import type { Topology } from '../topology';
+import { loadResearch, type FactorCode } from './factor-code';
+import { SeriesPublisher } from './series-publisher';
+import type { SeriesStore } from './series-store';
+
+const BARS: FactorMessage = { type: 'bars' };
+const SAVE: FactorMessage = { type: 'save' };
+
+export interface FactorOptions {
+  readonly factorCode?: FactorCode;
+  /** In a cluster, bars and signals go here. */
+  readonly series?: SeriesStore;
+  /** On the local host, they go straight to these. */
+  readonly onBar?: (bar: ClosedBar) => void;
+  readonly onSignal?: (signal: SignalEvent) => void;
+  /** For a run that will never recover: open windows are not stored. */
+  readonly skipSaving?: boolean;
+}
+
+interface DeskOptions extends FactorOptions {
+  readonly topology: Topology;
+  readonly algorithms: Algorithms;
+}
+
+function factorEvent(
+  { time, values, flaw }: ClosedBar,
+  instrument: Instrument,
+  columns: readonly string[],
+): FactorEvent {
+  const named: Record<string, number | null> = {};
+  columns.forEach((column, index) => (named[column] = Number.isNaN(values[index]) ? null : values[index]!));
+  const { venue, symbol } = instrument;
+  return { type: 'factors', time: toIso(time), venue, symbol, values: named, ...(flaw && { flaw }) };
+}
+
+/** A shard's factor and signal actors, and the way from the feed to them and from them to the series store. */
+export class FactorDesk {
+  /** Absent on a shard that computes no factors. */
+  actor: FactorActor | undefined;
+  private readonly address: Address;
+  private readonly outbox: Address;
+  private shard!: Shard;
+  private publisher: SeriesPublisher | undefined;
+  private hasUnsaved = false;
+
+  static async open(life: Lifetime, setup: Setup, options: DeskOptions): Promise<FactorDesk> {
+    const desk = new FactorDesk(life, setup, options);
+    await desk.load();
+    return desk;
+  }
+
+  private constructor(
+    private readonly life: Lifetime,
+    private readonly setup: Setup,
+    private readonly options: DeskOptions,
+  ) {
+    this.address = addressOf(FACTORS_KIND, life.shard);
+    this.outbox = addressOf(SERIES_KIND, life.shard);
+  }
+
+  get kinds(): ActorKind[] {
+    const { algorithms, onSignal } = this.options;
+    const signals = createSignalKind({
+      strategies: this.setup.strategies ?? [],
+      algorithms,
+      onSignal: (signal, step) => (onSignal ? onSignal(signal) : this.keep([signal], step)),
+    });
+    return [createFactorKind(this.actor), seriesOutboxKind, signals];
+  }
+
+  /** No bar closes before this. */
+  get nextBarEnd(): Micros {
+    return this.actor?.pipeline.earliestEnd ?? Infinity;
+  }
+
+  get isPublishing(): boolean {
+    return this.publisher?.isBehind ?? false;
+  }
+
+  attach(shard: Shard): void {
+    this.shard = shard;
+    const { series } = this.options;
+    if (series) this.publisher = new SeriesPublisher(this.life, shard, this.outbox, series);
+    this.publish();
+  }
+
+  take(tape: Tape, offset: number): void {
+    this.hasUnsaved = true;
+    if (this.actor!.take(tape, offset, this.shard.stage.time)) this.shard.notify(this.address, BARS);
+  }
+
+  /** Says that the feed has skipped events before this tape. */
+  markGap(tape: Tape): void {
+    this.actor?.pipeline.markGap(tape[EventField.time] ?? this.shard.stage.time);
+    this.hasUnsaved = this.actor !== undefined;
+  }
+
+  /** Call after a tape and before anything asynchronous, so that the windows and the feed position share a record. */
+  save(): void {
+    if (this.hasUnsaved) this.shard.notify(this.address, SAVE);
+    this.hasUnsaved = false;
+  }
+
+  /** Call whenever the journal has taken a record. */
+  publish(): void {
+    this.publisher?.catchUp();
+  }
+
+  private async load(): Promise<void> {
+    const { setup, options } = this;
+    const { instruments, factors: settings } = setup;
+    const computes = (it: Pick<Instrument, 'venue' | 'symbol'>): boolean =>
+      options.topology.shardOf(signalAddress(it)) === this.life.shard;
+    if (settings === undefined || !instruments.some(computes)) return;
+    const { factors, strategies } = await loadResearch(
+      { ...setup, factors: settings },
+      options.algorithms,
+      options.factorCode,
+    );
+    const endsAt = setup.dataEndsAt?.reduce<Micros>((last, time) => Math.max(last, time ?? 0), 0) ?? Infinity;
+    const onBars = (bars: readonly ClosedBar[], step: Step): void => {
+      const { columns } = this.actor!.pipeline;
+      if (options.series)
+        this.keep(
+          bars.map((bar) => factorEvent(bar, instruments[bar.instrument]!, columns)),
+          step,
+        );
+      for (const bar of bars) {
+        options.onBar?.(bar);
+        if (step.time <= endsAt) strategies.score(bar, step);
+      }
+    };
+    const isDurable = !options.skipSaving;
+    this.actor = new FactorActor({ instruments, settings, factors, computes, endsAt, isDurable, onBars });
+  }
+
+  private keep(events: readonly SeriesEvent[], step: Step): void {
+    if (this.options.series) step.send(this.outbox, 'keep', { type: 'keep', events } satisfies SeriesMessage);
+  }
+}
