@@ -30,6 +30,8 @@ export interface AlertEvent {
   readonly message: string;
   readonly orderId?: string;
   readonly portfolio?: string;
+  /** The figures behind the message, for programs. */
+  readonly details?: Readonly<Record<string, string | number>>;
 }
 
 export type TradingEvent = ChildEvent | FillEvent | AlertEvent;

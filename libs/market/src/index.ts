@@ -5,4 +5,4 @@ export type { FeedSnapshot, Ticks } from './feed';
 export { LiveQueue } from './live-queue';
 export { Market, type Tick } from './market';
 export { TapeWriter, type BookEntry, type Level, type TradeEntry } from './tape-writer';
-export { minuteOfDay } from './time-zone';
+export { minuteOfDay, timeZoneOf } from './time-zone';

@@ -63,6 +63,8 @@ export interface ActorKind<State = unknown, Row = unknown, Message = unknown, Ev
   readonly storage: 'entry' | 'checkpoint';
   /** For `entry` kinds: true for a message that may create or change an actor, and so must claim its key. */
   mayChange?(message: Message): boolean;
+  /** What the journal keeps of an input that is too bulky to keep whole, such as a batch of quotes. */
+  abridge?(message: Message): unknown;
   /** Builds an actor from what it stored; `state` is undefined for one that has saved nothing. */
   restore(key: string, state: State | undefined, rows: ReadonlyMap<string, Row>): Actor<State, Row, Message, Event>;
 }

@@ -7,6 +7,8 @@ export * from './local/virtual-clock';
 export * from './ports';
 export * from './records';
 export * from './shard/lifetime';
+export { advanceEntry } from './shard/advance-entry';
+export type { Outlet } from './shard/relay';
 export type { Resident } from './shard/resident';
 export * from './shard/shard';
 export type { Stage } from './shard/stage';

@@ -5,12 +5,14 @@ import { entryOf } from './entry-image';
 import type { Lifetime } from './lifetime';
 import { Projector } from './projector';
 import type { Recovered } from './recovery';
+import type { Relay } from './relay';
 import type { Resident } from './resident';
 import type { Stage } from './stage';
 import { Writer, type Sealed } from './writer';
 
 export interface RecorderOptions {
   readonly checkpointSteps: number;
+  readonly relays: readonly Relay[];
   /** Sees each record once it is acknowledged. */
   readonly onStored: (record: JournalRecord, position: Position) => void;
 }
@@ -41,6 +43,7 @@ export class Recorder {
       (resident) => this.evictIfDone(resident),
       () => this.publishCheckpoint(),
     );
+    for (const relay of options.relays) relay.onDelivered = () => this.publishCheckpoint();
     for (const [address, image] of recovered.images) this.resume(stage.admit(address, image));
   }
 
@@ -78,6 +81,7 @@ export class Recorder {
       this.courier.flush();
       for (const [resident, entry] of entries)
         this.projector.add(resident, Object.assign(entry, { position }), position);
+      for (const relay of this.options.relays) relay.add(steps, position);
       if (restated && this.checkpointer.sliceStored()) this.writer.writeSoon();
       if (restated) this.publishCheckpoint();
       this.options.onStored(record, position);
@@ -97,6 +101,8 @@ export class Recorder {
   }
 
   private publishCheckpoint(): void {
-    this.checkpointer.publishIfCovered((position) => this.projector.covers(position));
+    this.checkpointer.publishIfCovered(
+      (position) => this.projector.covers(position) && this.options.relays.every((relay) => relay.covers(position)),
+    );
   }
 }

@@ -14,6 +14,7 @@ import {
 } from '../records';
 import { imageOf } from './entry-image';
 import type { Lifetime } from './lifetime';
+import type { Relay } from './relay';
 import { blankImage, type Image } from './resident';
 
 const ENTRY_READS_AT_ONCE = 256;
@@ -41,9 +42,14 @@ interface Tail extends Pick<Recovered, 'time' | 'feed' | 'stepCount'> {
 }
 
 /** Fences out the former owner, then rebuilds the shard from stored states. No old input is run again. */
-export async function recover(life: Lifetime, owner: string, kinds: readonly ActorKind[]): Promise<Recovered> {
+export async function recover(
+  life: Lifetime,
+  owner: string,
+  kinds: readonly ActorKind[],
+  relays: readonly Relay[],
+): Promise<Recovered> {
   const epoch = await life.persist('take the journal over', () => appendEpoch(life, owner));
-  const { overlays, ...tail } = await life.persist('read the journal', () => readTail(life, epoch));
+  const { overlays, ...tail } = await life.persist('read the journal', () => readTail(life, epoch, relays));
   const hasEntry = new Set(kinds.filter((kind) => kind.storage === 'entry').map((kind) => kind.name));
   const images = new Map<Address, Image>();
   const all = [...overlays];
@@ -64,7 +70,7 @@ async function appendEpoch({ ports, shard }: Lifetime, owner: string): Promise<P
   return epoch;
 }
 
-async function readTail({ ports, shard }: Lifetime, epoch: Position): Promise<Tail> {
+async function readTail({ ports, shard }: Lifetime, epoch: Position, relays: readonly Relay[]): Promise<Tail> {
   const checkpoint = await ports.control.get<Checkpoint>(checkpointKey(shard));
   const overlays = new Map<Address, Overlay>();
   let last = checkpoint ? readable(checkpoint.value).position : 0;
@@ -75,6 +81,7 @@ async function readTail({ ports, shard }: Lifetime, epoch: Position): Promise<Ta
     if (readable(record).after !== last) throw new Error(`the journal lacks the record at ${record.after}`);
     for (const step of record.steps) note(overlays, step, position);
     for (const item of record.restated ?? []) note(overlays, item, item.previous);
+    for (const relay of relays) relay.add(record.steps, position);
     time = record.time ?? time;
     feed = record.feed ?? feed;
     stepCount += record.steps.length + 1;

@@ -6,6 +6,7 @@ import type { Lifetime } from './lifetime';
 import { Loader } from './loader';
 import { Recorder, type RecorderOptions } from './recorder';
 import { recover, type Recovered } from './recovery';
+import { Relay, type Outlet } from './relay';
 import type { Resident } from './resident';
 import { Stage } from './stage';
 
@@ -17,6 +18,7 @@ export interface ShardOptions extends Pick<RecorderOptions, 'onStored'> {
   readonly owner: string;
   readonly kinds: readonly ActorKind[];
   readonly shardOf: (address: Address) => string;
+  readonly outlets?: readonly Outlet[];
   /** The fewest steps between checkpoints. */
   readonly checkpointSteps?: number;
   /** Requests and steps that may wait for the store before more are turned away. */
@@ -57,13 +59,15 @@ export class Shard {
   private closing = false;
 
   static async open(life: Lifetime, options: ShardOptions): Promise<Shard> {
-    return new Shard(life, options, await recover(life, options.owner, options.kinds));
+    const relays = (options.outlets ?? []).map((outlet) => new Relay(life, outlet));
+    return new Shard(life, options, await recover(life, options.owner, options.kinds, relays), relays);
   }
 
   private constructor(
     private readonly life: Lifetime,
     private readonly options: ShardOptions,
     recovered: Recovered,
+    relays: readonly Relay[],
   ) {
     const { kinds, shardOf, onStored, checkpointSteps = DEFAULT_CHECKPOINT_STEPS } = options;
     this.stage = new Stage({
@@ -76,7 +80,7 @@ export class Shard {
     });
     this.courier = new Courier(life, recovered.epoch, shardOf);
     this.loader = new Loader(life, this.stage);
-    this.recorder = new Recorder(life, this.stage, this.courier, recovered, { checkpointSteps, onStored });
+    this.recorder = new Recorder(life, this.stage, this.courier, recovered, { checkpointSteps, onStored, relays });
   }
 
   get feed(): FeedPosition | undefined {

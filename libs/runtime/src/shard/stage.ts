@@ -123,7 +123,7 @@ export class Stage {
     } catch (error) {
       return this.recover(resident, input, error);
     }
-    if (effects.changed) this.commit(resident, input, effects);
+    if (effects.changed) this.commit(resident, resident.kind.abridge?.(input) ?? input, effects);
     this.timers.set(resident, resident.actor.deadline);
     return effects;
   }
@@ -132,9 +132,10 @@ export class Stage {
     const reason = error instanceof Error ? error.message : String(error);
     this.options.log.error({ err: error, actor: resident.address }, 'a step threw and was undone');
     const effects = new Effects(this.time, resident.image.outbox);
+    const failed = { type: 'failed', reason, input: resident.kind.abridge?.(input) ?? input };
     try {
       resident.restore().fail(reason, effects);
-      if (effects.changed) this.commit(resident, { type: 'failed', reason, input }, effects);
+      if (effects.changed) this.commit(resident, failed, effects);
     } catch (second) {
       this.options.log.error({ err: second, actor: resident.address }, 'the actor could not back off');
       resident.restore();

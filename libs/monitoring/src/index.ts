@@ -1,0 +1,14 @@
+export { FixScanner } from './flow/fix-scanner';
+export type { MinuteCounts } from './flow/minute';
+export * from './flow/norm-learner';
+export * from './flow/order';
+export * from './flow/order-flow';
+export * from './flow/sectors';
+export * from './live/flow-actor';
+export * from './live/messages';
+export * from './live/operations';
+export * from './live/quotes-actor';
+export * from './quotes/limits';
+export * from './quotes/quote-board';
+export * from './quotes/symbol-book';
+export * from './trades/trade-totals';
