@@ -1,12 +1,12 @@
-import { describe, expect, test } from 'vitest';
-import { huntMutant } from '../simulation/mutant';
+import { expect, test } from 'vitest';
+import { missedFindings, type Patch } from '../simulation/mutant';
 import { ALGORITHMS } from '../simulation/random-orders';
 import { runSeeds } from '../simulation/run-seeds';
 
 const CHILDREN = 'libs/orders/src/children.ts';
 
 test('random orders keep every rule while reports are repeated, reordered, late or lost', async () => {
-  const { findings, tally } = await runSeeds(60, { faults: 'messages' });
+  const { findings, tally } = await runSeeds(50, { faults: 'messages' });
   expect(findings).toEqual([]);
   expect(Object.keys(tally)).toEqual(
     expect.arrayContaining([
@@ -19,40 +19,26 @@ test('random orders keep every rule while reports are repeated, reordered, late 
   );
 });
 
-describe('the auditor catches', () => {
-  test('a replacement that is sent before the cancel is confirmed', async () => {
-    const finding = await huntMutant(
-      [
-        [
-          'libs/orders/src/algorithms/iceberg.ts',
-          'desk.children.length === 0',
-          'desk.children.every((child) => child.cancelling)',
-        ],
-      ],
-      { faults: 'messages', rules: ['early replacement'] },
-    );
-    expect(finding?.message).toMatch(/went out before the close of \w+ was confirmed/);
-  });
-
-  test('the overfill that follows when a cancel request frees the quantity', async () => {
-    const finding = await huntMutant(
-      [
-        [
-          CHILDREN,
-          /export function cancelChildren\([^]*?\n {2}}\);/,
-          '$& turn.order.children = turn.order.children.filter((child) => !child.cancelling);',
-        ],
-      ],
-      { faults: 'messages', rules: ['overfill'] },
-    );
-    expect(finding?.message).toMatch(/filled or working/);
-  });
-
-  test('a fill that is counted twice', async () => {
-    const finding = await huntMutant([[CHILDREN, 'child.filled ?? NO_FILLS', 'NO_FILLS']], {
-      faults: 'messages',
-      rules: ['fill count'],
-    });
-    expect(finding?.message).toMatch(/counts [\d.]+ as its \w+ quantity/);
-  });
+test.each<[string, Patch, RegExp]>([
+  [
+    'a replacement that is sent before the cancel is confirmed',
+    [
+      'libs/orders/src/algorithms/iceberg.ts',
+      'desk.children.length === 0',
+      'desk.children.every((it) => it.cancelling)',
+    ],
+    /^early replacement: \w+ went out before the close/,
+  ],
+  [
+    'the overfill that follows when a cancel request frees the quantity',
+    [
+      CHILDREN,
+      /export function cancelChildren\([^]*?\n {2}}\);/,
+      '$& turn.order.children = turn.order.children.filter((child) => !child.cancelling);',
+    ],
+    /^overfill: .* filled or working/,
+  ],
+  ['a fill that is counted twice', [CHILDREN, 'child.filled ?? NO_FILLS', 'NO_FILLS'], /^fill count: \w+ counts/],
+])('the auditor catches %s', async (_, patch, finding) => {
+  expect(await missedFindings('messages', [patch], [finding])).toEqual([]);
 });

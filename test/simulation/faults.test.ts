@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { MISHAPS } from './mishaps';
-import { huntMutant } from './mutant';
+import { missedFindings, type Patch } from './mutant';
 import { runSeeds } from './run-seeds';
 import { simulate } from './simulate';
 import { NO_FAULTS } from './world';
@@ -17,51 +17,28 @@ test('a seed replays its run exactly', async () => {
   expect(JSON.stringify(second.evidence)).toBe(JSON.stringify(first.evidence));
 });
 
-describe('the simulator catches the removal of', () => {
-  test('the fence', async () => {
-    const finding = await huntMutant(
-      [
-        [
-          'libs/runtime/src/shard/writer.ts',
-          'life.ports.journal.append(life.shard, record, expected)',
-          'life.ports.journal.end(life.shard).then((end) => life.ports.journal.append(life.shard, { ...record, after: end.lastRecord }, end.expected))',
-        ],
-      ],
-      { faults: 'all', rules: ['executed twice', 'overfill', 'command', 'fill count'] },
-    );
-    expect(finding).toBeDefined();
-  });
-
-  test("the outbox's repeats", async () => {
-    const finding = await huntMutant([['libs/runtime/src/shard/courier.ts', 'this.unsent.push(posted);', '']], {
-      faults: 'all',
-      rules: ['fill count', 'positions', 'stuck'],
-    });
-    expect(finding).toBeDefined();
-  });
-
-  test("the outbox's recovery", async () => {
-    const finding = await huntMutant(
-      [
-        [
-          'libs/runtime/src/shard/recorder.ts',
-          'for (const [slot, letter] of image.outbox) this.courier.add(resident, slot, letter);',
-          '',
-        ],
-      ],
-      { faults: 'all', rules: ['fill count', 'positions', 'stuck'] },
-    );
-    expect(finding).toBeDefined();
-  });
-
-  test("the venue's repeat check", async () => {
-    const finding = await huntMutant(
-      [['libs/matching/src/simulated-venue.ts', 'if (!this.ledger.knows(id)) this.admit', 'this.admit']],
-      {
-        faults: 'all',
-        rules: ['executed twice'],
-      },
-    );
-    expect(finding).toBeDefined();
-  });
+test.each<[string, Patch, RegExp]>([
+  [
+    'the fence',
+    [
+      'libs/runtime/src/shard/writer.ts',
+      'life.ports.journal.append(life.shard, record, expected)',
+      `life.ports.journal.end(life.shard).then((end) =>
+        life.ports.journal.append(life.shard, { ...record, after: end.lastRecord }, end.expected))`,
+    ],
+    /^(executed twice|overfill|command|fill count)/,
+  ],
+  ["the outbox's repeats", ['libs/runtime/src/shard/courier.ts', 'this.unsent.push(posted);', ''], /^stuck/],
+  [
+    "the outbox's recovery",
+    ['libs/runtime/src/shard/recorder.ts', 'of image.outbox) this.courier.add', 'of []) this.courier.add'],
+    /^stuck/,
+  ],
+  [
+    "the venue's repeat check",
+    ['libs/matching/src/simulated-venue.ts', 'if (!this.ledger.knows(id)) this.admit', 'this.admit'],
+    /^executed twice/,
+  ],
+])('the simulator catches the removal of %s', async (_, patch, finding) => {
+  expect(await missedFindings('all', [patch], [finding])).toEqual([]);
 });

@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { once } from 'node:events';
 import { build, type Plugin } from 'esbuild';
-import type { Finding, Rule } from '../audit/evidence';
 import type { SimulationOptions } from './simulate';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -17,18 +16,19 @@ export type Patch = readonly [path: string, from: string | RegExp, to: string];
 const HUNT = `
   import { parentPort, workerData } from 'node:worker_threads';
   import { simulate } from './simulate';
-  let finding;
-  for (let seed = 1; seed <= ${MAX_SEEDS} && !finding; seed++) {
+  let missed = workerData.expected;
+  for (let seed = 1; seed <= ${MAX_SEEDS} && missed.length > 0; seed++) {
     const { findings } = await simulate(seed, workerData);
-    finding = findings.find(({ rule }) => workerData.rules.includes(rule));
+    missed = missed.filter((pattern) => !findings.some(({ rule, message }) => pattern.test(rule + ': ' + message)));
   }
-  parentPort.postMessage(finding);`;
+  parentPort.postMessage(missed);`;
 
-/** Runs seeds on a copy of the product that has the patches, until the auditor names one of the rules. */
-export async function huntMutant(
+/** Runs seeds on a patched copy of the product until each expected finding has come up. Gives those that never did. */
+export async function missedFindings(
+  faults: SimulationOptions['faults'],
   patches: readonly Patch[],
-  options: Pick<SimulationOptions, 'faults'> & { rules: readonly Rule[] },
-): Promise<Finding | undefined> {
+  expected: readonly RegExp[],
+): Promise<RegExp[]> {
   const folder = await mkdtemp(join(tmpdir(), 'tranche-mutant-'));
   const outfile = join(folder, 'mutant.mjs');
   try {
@@ -40,8 +40,8 @@ export async function huntMutant(
       outfile,
       plugins: [patching(await patchedSources(patches))],
     });
-    const [finding] = await once(new Worker(outfile, { workerData: options }), 'message');
-    return finding;
+    const [missed] = await once(new Worker(outfile, { workerData: { faults, expected } }), 'message');
+    return missed;
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -27,10 +27,11 @@ export function randomInstruments(dice: Dice): InstrumentInput[] {
 }
 
 /** Books and trades for the three instruments, with gaps and with crossed and one-sided books. */
-export function randomMarket(dice: Dice, start: Micros, duration: Micros): MarketEvent[] {
+export function randomMarket(dice: Dice, start: Micros, duration: Micros, liquidity = 1): MarketEvent[] {
   const events: MarketEvent[] = [];
   for (const instrument of [0, 1, 2]) {
-    const size = (): string => String([dice.int(1, 80) / 10, dice.int(1, 80), dice.int(1, 8)][instrument]);
+    const size = (): string =>
+      String((dice.int(1, instrument === 2 ? 8 : 80) * liquidity) / (instrument === 0 ? 10 : 1));
     const tick = instrument === 1 ? 2 : 1;
     const side = (best: number, step: number): Level[] =>
       [0, 1, 2].map((depth) => [price(best + depth * step), size()]);

@@ -22,6 +22,8 @@ export function isDefinite(answer: Answer | undefined): answer is Answer {
 /** Gives random orders and commands, repeats each until it has a definite answer, and keeps the record of both. */
 export class Trader {
   readonly exchanges: Exchange[] = [];
+  /** Submits that wait for their answer. */
+  submitting = 0;
   private requests = 0;
 
   constructor(
@@ -32,10 +34,12 @@ export class Trader {
   /** Resolves when the order has settled or was refused. */
   async work(dice: Dice, id: string, fields: object = {}): Promise<void> {
     const { line, style } = this;
+    this.submitting++;
     let { order } = await this.command('order.submit', {
       ...randomOrder(dice, id, line.marketTime(), style),
       ...fields,
     });
+    this.submitting--;
     for (let left = dice.int(0, MAX_COMMANDS); order && !order.settled; left--) {
       await line.sleep(dice.int(0, left > 0 ? style.thinkMs : 3 * style.thinkMs));
       const [operation, body] = randomCommand(dice, order, style);
@@ -59,7 +63,7 @@ export class Trader {
     return Promise.all(this.style.portfolios.map((portfolio) => this.ask('risk.show', { portfolio })));
   }
 
-  private command(operation: string, body: object): Promise<Answer> {
+  command(operation: string, body: object): Promise<Answer> {
     return this.ask(operation, { ...body, requestId: `request-${++this.requests}` });
   }
 
