@@ -1,7 +1,8 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { jetstream } from '@nats-io/jetstream';
 import { connect } from '@tranche/client';
-import { backUp, JOURNAL_STREAM, openBackup, restore } from '@tranche/jetstream';
+import { backUp, JOURNAL_STREAM, openBackup, restore, SERIES_PREFIX, SERIES_STREAM } from '@tranche/jetstream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tranche } from '../support/processes';
 import { resting, taking } from '../support/running-system';
@@ -32,8 +33,8 @@ test('a backup of a busy, partly archived store restores to three replicas that 
   expect(await source.run('backup', '--to', backup)).toMatchObject(refusedWith('is not empty'));
 
   expect(await target.run('restore', '--from', backup)).toMatchObject({ code: 0 });
-  // The other servers' copies must serve as well as that of the one which took the snapshot.
-  await target.connection.request(`$JS.API.STREAM.LEADER.STEPDOWN.${JOURNAL_STREAM}`, '', { timeout: 30_000 });
+  const { bytes } = (await target.manager.streams.info(JOURNAL_STREAM)).state;
+  expect((await target.manager.getAccountInfo()).storage).toBeGreaterThan(3 * bytes);
   await target.startNode('b');
   await target.startReplay();
   const { client } = target;
@@ -49,7 +50,9 @@ test('a backup of a busy, partly archived store restores to three replicas that 
     for await (const order of client.list()) filled += Number(order.filledQuantity);
     expect((await client.portfolio()).positions).toMatchObject([{ quantity: String(filled) }]);
   });
-  expect((await target.manager.streams.list().next()).map(({ config }) => config.num_replicas)).toEqual([3, 3, 3]);
+  expect(new Set((await target.manager.streams.list().next()).map(({ config }) => config.num_replicas))).toEqual(
+    new Set([3]),
+  );
   expect(await target.run('archive', '--to', archive)).toMatchObject(refusedWith('use a new folder'));
 }, 240_000);
 
@@ -59,12 +62,13 @@ async function smallBackup() {
   await source.startNode('a', '--shards', '1');
   await source.startReplay();
   await source.client.submit(resting('A'));
+  await jetstream(source.connection).publish(`${SERIES_PREFIX}.bar.sim.ABC`, 'a bar');
   await backUp(source.connection, backup, log);
   return { source, backup };
 }
 
 test('a damaged backup changes nothing, and an interrupted restore keeps nodes out until it is repeated', async () => {
-  const [{ backup }, target] = await Promise.all([smallBackup(), openCluster()]);
+  const [{ source, backup }, target] = await Promise.all([smallBackup(), openCluster()]);
   const journal = join(backup, 'journal.snapshot');
   const bytes = await readFile(journal);
   await writeFile(journal, bytes.subarray(0, -1));
@@ -75,18 +79,20 @@ test('a damaged backup changes nothing, and an interrupted restore keeps nodes o
 
   await writeFile(journal, bytes);
   const checked = await openBackup(backup);
-  await expect(
-    restore(target.connection, { ...checked, folder: await withoutEntries(backup) }, { log }),
-  ).rejects.toThrow('orders');
+  await expect(restore(target.connection, { ...checked, folder: await journalOnly(backup) }, { log })).rejects.toThrow(
+    'series',
+  );
   expect(await target.run('node')).toMatchObject(refusedWith('a restore into these servers has not finished'));
 
   expect(await target.run('restore', '--from', backup)).toMatchObject({ code: 0 });
+  expect(await target.manager.streams.names().next()).toEqual(await source.manager.streams.names().next());
+  expect((await target.manager.streams.getMessage(SERIES_STREAM, { seq: 1 }))?.string()).toBe('a bar');
   await target.startNode('b');
   expect(await target.client.get('A')).toMatchObject({ state: 'Placing' });
 });
 
 /** A restore from here fails after the journal is in. */
-async function withoutEntries(backup: string) {
+async function journalOnly(backup: string) {
   const folder = await scratchFolder();
   await writeFile(join(folder, 'journal.snapshot'), await readFile(join(backup, 'journal.snapshot')));
   return folder;

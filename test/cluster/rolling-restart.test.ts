@@ -26,5 +26,5 @@ test('on three replicas, a rolling restart under load loses nothing and shows a 
     expect((await client.portfolio()).positions).toMatchObject([{ quantity: String(100 * filled) }]),
   );
   const streams = await manager.streams.list().next();
-  expect(streams.map(({ cluster }) => cluster?.replicas?.length)).toEqual([2, 2, 2]);
+  expect(new Set(streams.map(({ cluster }) => cluster?.replicas?.length))).toEqual(new Set([2]));
 });

@@ -6,9 +6,9 @@ import { LEASE_TABLE_KEY, type Entry, type KeyValue, type Log, type Position } f
 import { makeFolder, writeDurably } from '../durable-file';
 import { openExistingStore, type ExistingStore } from '../existing-store';
 import { writeLineFile } from '../line-file';
-import { JOURNAL_STREAM, journalSubject } from '../names';
+import { JOURNAL_STREAM, journalSubject, SERIES_STREAM } from '../names';
 import { FILES, sealBackup, type Backup, type SavedEntry } from './folder';
-import { snapshotStream } from './stream-snapshot';
+import { snapshotStream, type StreamDescription } from './stream-snapshot';
 
 const READS_AT_ONCE = 64;
 const MAX_ATTEMPTS = 3;
@@ -44,12 +44,14 @@ async function copy(connection: NatsConnection, store: ExistingStore, folder: st
   const keys = [...new Set(await store.entries.keys())];
   const newestEntry = await saveBucket(store.entries, keys, join(folder, FILES.entries));
   const takenAt = new Date().toISOString();
-  const journal = await snapshotStream(connection, JOURNAL_STREAM, (chunks) =>
-    writeDurably(join(folder, FILES.journal), chunks),
-  );
+  const snapshot = (stream: string, file: string): Promise<StreamDescription> =>
+    snapshotStream(connection, stream, (chunks) => writeDurably(join(folder, file), chunks));
+  const journal = await snapshot(JOURNAL_STREAM, FILES.journal);
+  // Last, so that it has every bar and signal that the journal counts as stored. It drops those that come again.
+  const series = await snapshot(SERIES_STREAM, FILES.series);
   if (newestEntry > journal.state.last_seq) throw new Error('the server that gave the journal is behind the others');
   const isUnpurged = String(await oldestMessages(store)) === String(oldest);
-  return isUnpurged && isControlWhole ? { takenAt, journal } : undefined;
+  return isUnpurged && isControlWhole ? { takenAt, journal, series } : undefined;
 }
 
 async function lastingKeys({ control }: ExistingStore): Promise<string[]> {

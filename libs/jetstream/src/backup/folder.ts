@@ -8,15 +8,23 @@ import { readManifest, writeManifest } from '../manifest';
 import type { StreamDescription } from './stream-snapshot';
 
 const MANIFEST = 'backup.json';
-export const FILES = { control: 'control.jsonl.gz', entries: 'orders.jsonl.gz', journal: 'journal.snapshot' } as const;
+export const FILES = {
+  control: 'control.jsonl.gz',
+  entries: 'orders.jsonl.gz',
+  journal: 'journal.snapshot',
+  series: 'series.snapshot',
+} as const;
+
+const streamSchema = z.looseObject({
+  config: z.looseObject({ name: z.string() }),
+  state: z.looseObject({ last_seq: z.int() }),
+}) as unknown as z.ZodType<StreamDescription>;
 
 const manifestSchema = z.object({
   /** Every command acknowledged before this time is in the backup. */
   takenAt: z.iso.datetime(),
-  journal: z.looseObject({
-    config: z.looseObject({ name: z.string() }),
-    state: z.looseObject({ last_seq: z.int() }),
-  }) as unknown as z.ZodType<StreamDescription>,
+  journal: streamSchema,
+  series: streamSchema,
   sha256: z.record(z.enum(Object.values(FILES)), z.string()),
 });
 export type Backup = Omit<z.output<typeof manifestSchema>, 'sha256'>;

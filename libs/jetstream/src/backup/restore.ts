@@ -4,10 +4,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
 import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
-import { CONFLICT, type KeyValue, type Log, type Position } from '@tranche/runtime';
+import { CONFLICT, type KeyValue, type Log } from '@tranche/runtime';
 import { BULK_TIMEOUT_MS } from '../existing-store';
 import { readLineFile } from '../line-file';
-import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, RESTORE_ID, STORE_ID } from '../names';
+import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, RESTORE_ID, SERIES_STREAM, STORE_ID } from '../names';
 import { createBucket, defaultReplicas, jetStreamPorts, managerOf, runningRestore, streamInfo } from '../store';
 import { FILES, type Backup, type SavedEntry } from './folder';
 import { restoreStream } from './stream-snapshot';
@@ -16,14 +16,15 @@ const WRITES_AT_ONCE = 256;
 const REPLICA_POLL_MS = 100;
 const REPLICA_PATIENCE_MS = 600_000;
 /** The control bucket holds the mark of an unfinished restore, so it is made first and deleted last. */
-const STREAMS = [JOURNAL_STREAM, bucketStream(ORDERS_BUCKET), bucketStream(CONTROL_BUCKET)];
+const STREAMS = [JOURNAL_STREAM, SERIES_STREAM, bucketStream(ORDERS_BUCKET), bucketStream(CONTROL_BUCKET)];
 
 /** Fills servers that have no store. Until it has finished, nodes refuse the store, and it may be run again. */
 export async function restore(
   connection: NatsConnection,
-  { folder, journal }: Backup & { readonly folder: string },
+  backup: Backup & { readonly folder: string },
   { log, replicas = defaultReplicas(connection) }: { log: Log; replicas?: number },
 ): Promise<void> {
+  const { folder } = backup;
   const manager = await managerOf(connection, BULK_TIMEOUT_MS);
   await clearUnfinished(manager, connection.getServer());
   // The restored store will use the positions after the backup again, so it is another store to an archive.
@@ -31,12 +32,15 @@ export async function restore(
   await createBucket(connection, CONTROL_BUCKET, replicas, { [RESTORE_ID]: id });
   await assertOwnRestore(manager, id);
   await createBucket(connection, ORDERS_BUCKET, replicas);
-  const config = { ...journal.config, num_replicas: replicas, placement: undefined, metadata: { [STORE_ID]: id } };
-  await restoreStream(connection, { ...journal, config }, createReadStream(join(folder, FILES.journal)));
+  for (const part of ['journal', 'series'] as const) {
+    const { config: saved, state } = backup[part];
+    const config = { ...saved, num_replicas: replicas, placement: undefined, metadata: { [STORE_ID]: id } };
+    await restoreStream(connection, { config, state }, createReadStream(join(folder, FILES[part])));
+  }
   const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
   await fill(entries, join(folder, FILES.entries));
   await fill(control, join(folder, FILES.control));
-  await replicated(manager, journal.state.last_seq, replicas);
+  await replicated(manager, replicas);
   await assertOwnRestore(manager, id);
   await manager.streams.update(bucketStream(CONTROL_BUCKET), { metadata: { [RESTORE_ID]: '' } });
 }
@@ -56,15 +60,19 @@ async function assertOwnRestore(manager: JetStreamManager, id: string): Promise<
   if ((await runningRestore(manager)) !== id) throw new InputError('a node or another restore is using these servers');
 }
 
-/** One server takes the snapshot, and the others copy it from there afterwards. */
-async function replicated(manager: JetStreamManager, last: Position, replicas: number): Promise<void> {
+/**
+ * One server takes the snapshot, and the others copy it from there afterwards. They are reported as current before
+ * they have begun, so the account's use of storage has to show their copies too.
+ */
+async function replicated(manager: JetStreamManager, replicas: number): Promise<void> {
   for (const giveUpAt = performance.now() + REPLICA_PATIENCE_MS; performance.now() < giveUpAt;) {
-    const { state, cluster } = await manager.streams.info(JOURNAL_STREAM);
-    const followers = cluster?.replicas?.filter(({ current, lag }) => current && !lag) ?? [];
-    if (state.last_seq >= last && followers.length === replicas - 1) return;
+    const streams = await Promise.all(STREAMS.map((name) => manager.streams.info(name)));
+    const bytes = streams.reduce((sum, { state }) => sum + state.bytes, 0);
+    const isCurrent = streams.every(({ cluster }) => cluster?.replicas?.every(({ current }) => current) ?? true);
+    if (isCurrent && (await manager.getAccountInfo()).storage >= replicas * bytes) return;
     await delay(REPLICA_POLL_MS);
   }
-  throw new Error('not every server has its copy of the journal');
+  throw new Error('not every server has its copy of the store');
 }
 
 async function fill(bucket: KeyValue, file: string): Promise<void> {
