@@ -5,7 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { ABC, backtest, readJsonLines, submit, timeAt, writeScenario } from '../support/backtests';
 import { tranche } from '../support/processes';
 
-const FILES = 'children.csv fills.csv history.jsonl orders.json positions.csv replies.jsonl report.html'.split(' ');
+const FILES =
+  'children.csv fills.csv history.jsonl inspector.json orders.json positions.csv replies.jsonl report.html signals.csv'.split(' ');
 
 const contentsOf = (folder) => Promise.all(FILES.map((name) => readFile(join(folder, name), 'utf8')));
 
@@ -131,7 +132,7 @@ describe('the output folder', () => {
     await backtest(path, folder);
     await writeFile(path, (await readFile(path, 'utf8')).replace('"id":"A"', '"id":"B"'));
     expect((await backtest(path, folder)).orders).toMatchObject([{ id: 'B' }]);
-    expect((await readdir(folder)).sort()).toEqual(['books.csv', ...FILES, 'scenario.json']);
+    expect((await readdir(folder)).sort()).toEqual(['books.csv', ...FILES, 'scenario.json'].sort());
   });
 
   it("is refused if a file of the user's has the name of a result, or it is no folder", async () => {

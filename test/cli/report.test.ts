@@ -35,11 +35,12 @@ async function open(path) {
 }
 
 describe("a report's figures", () => {
-  it("end each portfolio's profit line where positions.csv has it", async () => {
+  it.each(['demo', 'signals'])("end each portfolio's profit line where positions.csv has it: %s", async (example) => {
     const out = await scratchFolder();
-    const { positions } = await backtest('examples/demo/scenario.yaml', out);
+    const { positions } = await backtest(`examples/${example}/scenario.yaml`, out);
     const { blocks } = await pageData(out);
-    for (const name of ['income', 'growth', 'hedging', 'basis']) {
+    expect(positions.length).toBeGreaterThan(0);
+    for (const name of new Set(positions.map(({ portfolio }) => portfolio))) {
       const net = positions.reduce((sum, row) => sum + (row.portfolio === name ? Number(row.netPnl) : 0), 0);
       expect(seriesIn(blocks, name).values.at(-1)).toBeCloseTo(net, 3);
     }

@@ -15,8 +15,8 @@ export const readCsv = async (path: string): Promise<Record<string, string>[]> =
 
 export const readJsonLines = async (path: string) =>
   (await readFile(path, 'utf8'))
-    .trim()
     .split('\n')
+    .slice(0, -1)
     .map((line) => JSON.parse(line));
 
 /** A book each second, 0.02 wide around `midAt`, and a scenario on it. */

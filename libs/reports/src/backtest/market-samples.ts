@@ -68,7 +68,9 @@ export class MarketSamples {
       Array.from({ length: steps + 1 }, (_, step) => from + Math.round((to - from) * (step / steps) ** power));
 
     const { orders } = plannedOrders(input);
-    const used = new Set(tracksOf([...setup.positions, ...orders.flatMap(({ request }) => instrumentsOf(request))]));
+    const named = [...setup.positions, ...orders.flatMap(({ request }) => instrumentsOf(request))];
+    // Which instruments a strategy will trade is not known yet.
+    const used = new Set(tracksOf(setup.strategies?.length ? setup.instruments : named));
     this.grid = between(data.firstBookTime, data.lastTime!, samplesEach(used.size), 1);
     this.due = [...used].flatMap((track) => this.grid.map((time) => ({ time, track })));
     for (const { request, startAt, endAt } of orders) {
