@@ -59,7 +59,7 @@ describe('tranche status', () => {
   it('shows the node and its shards', async () => {
     expect(await run('status')).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/up +orders, venue +8.*orders-0 +up +yes/s),
+      stdout: expect.stringMatching(/up +orders, venue.*orders-0 +up +yes/s),
     });
     expect((await json('status')).shards).toHaveLength(8);
   });
