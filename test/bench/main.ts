@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   failover: async () => (await import('./failover')).benchFailover,
   'live-orders': async () => (await import('./live-orders')).benchLiveOrders,
   backtest: async () => (await import('./backtest')).benchBacktest,
+  factors: async () => (await import('./factors')).benchFactors,
   layouts: async () => (await import('./layouts')).benchLayouts,
 };
 

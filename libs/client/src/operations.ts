@@ -1,4 +1,4 @@
-import type { PortfolioLimits } from '@tranche/contracts';
+import type { PortfolioLimits, SeriesEvent } from '@tranche/contracts';
 import type { BookEvent, ListQueryInput, PublicEvent } from '@tranche/engine';
 import type { OrderView } from '@tranche/orders';
 
@@ -30,5 +30,6 @@ export interface KillOptions extends CommandOptions {
   readonly portfolio?: string;
 }
 
-export type TrancheEvent = PublicEvent | BookEvent | { readonly type: 'order'; readonly order: OrderView };
+export type TrancheEvent =
+  PublicEvent | BookEvent | SeriesEvent | { readonly type: 'order'; readonly order: OrderView };
 export type EventOf<Type extends TrancheEvent['type']> = Extract<TrancheEvent, { type: Type }>;
