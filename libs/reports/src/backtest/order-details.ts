@@ -61,13 +61,16 @@ export class OrderDetails {
       for (const side of ['bid', 'ask'] as const) this.shared.push(changesOf(samples.map((it) => [it.time, it[side]])));
     }
     const bids = this.bidsAt.get(key)!;
-    const children = (this.children.get(order.id) ?? []).filter(({ child }) => instrumentKey(child) === key);
+    // A market child's price is the edge of the band, so far away that it would flatten the chart.
+    const children = (this.children.get(order.id) ?? []).filter(
+      ({ child }) => child.type === 'limit' && instrumentKey(child) === key,
+    );
     const fills = (this.fills.get(order.id) ?? []).filter((fill) => instrumentKey(fill) === key);
     const sent = pointsOf(children.map(({ child }) => [child.sentAt, Number(child.price)]));
     const series: Series[] = [
       { name: 'Bid', draw: 'steps', tone: 'accent', points: bids },
       { name: 'Ask', draw: 'steps', tone: 'orange', points: bids + 1 },
-      { name: 'Child sent', draw: 'rings', tone: 'muted', points: sent },
+      { name: 'Limit child', draw: 'rings', tone: 'muted', points: sent },
       ...[...groupBy(fills, ({ side }) => side)].map(([side, own]): Series => {
         const points = pointsOf(own.map(({ time, price }) => [time, Number(price)]));
         return { name: FILL_NAMES[side], draw: 'dots', tone: side === 'buy' ? 'good' : 'bad', points };
