@@ -3,6 +3,9 @@ import { callTopic, type CallShard, type ShardCall } from './shard-calls';
 import type { TradingShard } from './trading-shard';
 
 const RETRY_MS = 20;
+/** Calls that wait for a shard to get an owner must not take the time that its recovery needs. */
+const MAX_PARKED = 2_000;
+const RETRIES_PER_MS = 4;
 /** Long enough for a take-over, and short of the five seconds that NATS clients usually wait. */
 const COMMAND_PATIENCE_MS = 4_500;
 
@@ -32,6 +35,8 @@ export function shardRouter(
   directory: Directory,
   patienceMs = COMMAND_PATIENCE_MS,
 ): CallShard {
+  let parked = 0;
+
   async function remote<Body>(shard: string, call: ShardCall, timeoutMs: number): Promise<Outcome<Body>> {
     const owner = directory.ownerOf(shard);
     if (owner === undefined) return { kind: 'moved' };
@@ -51,7 +56,9 @@ export function shardRouter(
       if (outcome.kind === 'answered' || outcome.kind === 'overloaded') return outcome;
       await directory.refresh?.();
       if (outcome.kind === 'unknown') return outcome;
-      await sleep(clock, RETRY_MS);
+      if (parked >= MAX_PARKED) return { kind: 'overloaded' };
+      await sleep(clock, Math.max(RETRY_MS, ++parked / RETRIES_PER_MS));
+      parked--;
     }
     return { kind: 'unknown', reason: `no node is running shard ${shard}` };
   };
