@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { memoryPorts } from '../local/memory-ports';
 import { VirtualClock } from '../local/virtual-clock';
+import { sleep } from '../ports';
 import { Membership } from './membership';
 
 const shards = ['orders', 'venue'].flatMap((role) => [0, 1, 2, 3].map((index) => ({ id: `${role}-${index}`, role })));
@@ -10,11 +11,14 @@ function cluster() {
   const ports = memoryPorts(clock);
   const state = { storeIsDown: false, opened: 0 };
   function join(name, roles = ['orders', 'venue']) {
-    const node = { cutOff: false };
+    const node = { cutOff: false, latencyMs: 0 };
     const reachable =
       (call) =>
-      (...args) =>
-        node.cutOff || state.storeIsDown ? Promise.reject(new Error('timeout')) : ports.control[call](...args);
+      async (...args) => {
+        if (node.latencyMs > 0) await sleep(clock, node.latencyMs);
+        if (node.cutOff || state.storeIsDown) throw new Error('timeout');
+        return ports.control[call](...args);
+      };
     const own = { ...ports, control: { get: reachable('get'), put: reachable('put') } };
     const open = async () => (state.opened++, { drain: async () => undefined, abandon() {} });
     const membership = new Membership(own, { name, roles, shards, open });
@@ -72,4 +76,17 @@ test('a node that leaves hands over without waiting for a lease to end', async (
   void leaving.membership.leave();
   await clock.runFor(50);
   expect([staying.running().length, leaving.running().length]).toEqual([8, 0]);
+});
+
+test('a slow node that loses every race for the table keeps its shards, and takes on its share of more', async () => {
+  const { clock, state, join } = cluster();
+  const [, dying, slow] = [join('a'), join('b'), join('c')];
+  await clock.runFor(3_000);
+  const { opened } = state;
+  slow.latencyMs = 300;
+  await clock.runFor(20_000);
+  expect([state.opened, slow.membership.isReady]).toEqual([opened, true]);
+  dying.cutOff = true;
+  await clock.runFor(3_000);
+  expect(slow.running()).toHaveLength(4);
 });

@@ -16,6 +16,7 @@ const RETRY_MS = 25;
 const MAX_DRAIN_MS = 3_000;
 const MAX_LEAVE_ATTEMPTS = 20;
 const LEASES_CHANGED = 'leases';
+const RACE_LOST = 'leases.contended';
 const EMPTY_TABLE: LeaseTable = { version: FORMAT_VERSION, members: [], owners: {} };
 
 /** A shard as its owner runs it. */
@@ -41,6 +42,8 @@ export class Membership<Running extends Tenant> {
   table: LeaseTable = EMPTY_TABLE;
   /** When this node last renewed its place, on the monotonic clock. */
   private renewedAt = -Infinity;
+  /** Of `table`. */
+  private revision = 0;
   private readonly tenures = new Map<string, Tenure<Running>>();
   private readonly released = new Set<string>();
   private readonly silences = new Map<string, { beat: number; silentMs: number }>();
@@ -48,14 +51,17 @@ export class Membership<Running extends Tenant> {
   private leaving = false;
   private nudged = false;
   private wake: Cancel | undefined;
-  private readonly unsubscribe: Cancel;
+  private readonly subscriptions: Cancel[];
   private readonly beating: Promise<void>;
 
   constructor(
     private readonly ports: Ports,
     private readonly options: MembershipOptions<Running>,
   ) {
-    this.unsubscribe = ports.bus.subscribe(LEASES_CHANGED, () => this.nudge());
+    this.subscriptions = [
+      ports.bus.subscribe(LEASES_CHANGED, () => this.nudge()),
+      ports.bus.subscribe<string>(RACE_LOST, (name) => this.silences.delete(name)),
+    ];
     this.beating = this.beatUntilLeaving();
   }
 
@@ -78,7 +84,7 @@ export class Membership<Running extends Tenant> {
   /** Finishes what its shards have taken, and hands them to the other members. */
   async leave(): Promise<void> {
     this.leaving = true;
-    this.unsubscribe();
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     this.nudge();
     await Promise.all([...this.tenures.keys()].map((shard) => this.close(shard)));
     await Promise.race([this.sayGoodbye(), sleep(this.ports.clock, MAX_DRAIN_MS)]);
@@ -125,13 +131,27 @@ export class Membership<Running extends Tenant> {
     const released = [...this.released];
     const held = Object.entries(before.owners).filter(([shard, owner]) => owner !== name || !released.includes(shard));
     const table = { version: FORMAT_VERSION, members, owners: assignShards(members, shards, Object.fromEntries(held)) };
-    if ((await this.ports.control.put(LEASE_TABLE_KEY, table, revision)) === CONFLICT) return false;
+    const written = await this.ports.control.put(LEASE_TABLE_KEY, table, revision);
+    if (written === CONFLICT) return this.loseRace(before, revision);
+    this.revision = written;
     for (const shard of released) this.released.delete(shard);
     this.timeSilences(members);
     this.table = table;
     const moved = shards.some(({ id }) => table.owners[id] !== before.owners[id]);
     if (moved || members.length !== before.members.length) this.ports.bus.publish(LEASES_CHANGED, name);
     return true;
+  }
+
+  /** On a busy store a node can lose every race for the table. It says that it lives, and follows what it read. */
+  private loseRace(seen: LeaseTable, revision: number): false {
+    const { name } = this.options;
+    if (this.leaving || revision < this.revision || !seen.members.some((member) => member.name === name)) return false;
+    this.ports.bus.publish(RACE_LOST, name);
+    this.revision = revision;
+    this.table = seen;
+    this.timeSilences(seen.members);
+    this.followTable();
+    return false;
   }
 
   private hasExpired({ name, beat }: Member): boolean {
