@@ -65,6 +65,7 @@ test('archives under load; the history stays readable, and a new node recovers f
   const unknown = await tranche(['archive', 'show', 'other', '--from', to]);
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining('no step of order other') });
 
+  await expectAllKept(client, trading.acknowledged);
   await node.stop('SIGKILL');
   await startNode('a');
   await expectAllKept(client, trading.acknowledged);

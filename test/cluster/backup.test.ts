@@ -23,6 +23,7 @@ test('a backup of a busy, partly archived store restores to three replicas that 
   await source.client.submit(resting('working'));
   const { steps } = await source.client.history('working');
   const before = new Map(trading.acknowledged);
+  await expectAllKept(source.client, before);
 
   expect(await source.run('backup', '--to', backup)).toMatchObject({ code: 0 });
   await source.client.submit(taking('too-late'));
@@ -61,7 +62,7 @@ async function smallBackup() {
   const backup = join(source.folder, 'backup');
   await source.startNode('a', '--shards', '1');
   await source.startReplay();
-  await source.client.submit(resting('A'));
+  await source.client.submit(resting('A', { startTime: '2026-03-02T15:50:00Z' }));
   await jetstream(source.connection).publish(`${SERIES_PREFIX}.bar.sim.ABC`, 'a bar');
   await backUp(source.connection, backup, log);
   return { source, backup };
@@ -88,7 +89,7 @@ test('a damaged backup changes nothing, and an interrupted restore keeps nodes o
   expect(await target.manager.streams.names().next()).toEqual(await source.manager.streams.names().next());
   expect((await target.manager.streams.getMessage(SERIES_STREAM, { seq: 1 }))?.string()).toBe('a bar');
   await target.startNode('b');
-  expect(await target.client.get('A')).toMatchObject({ state: 'Placing' });
+  expect(await target.client.get('A')).toMatchObject({ state: 'Init' });
 });
 
 /** A restore from here fails after the journal is in. */
@@ -106,7 +107,7 @@ test('restores into a store for "up", and keeps no backup whose journal was purg
   const up = await serviceForTest(['up', scenario, '--store', store, '--port', '0', '--http-port', '0']);
   const client = await connect({ servers: up.natsUrl });
   onTestFinished(() => client.close());
-  expect(await client.get('A')).toMatchObject({ state: 'Placing' });
+  expect(await client.get('A')).toMatchObject({ state: 'Init' });
 
   const request = connection.request.bind(connection);
   let seq = 2;

@@ -145,7 +145,7 @@ test('a flood gets "overloaded", in bounded memory, and what was acknowledged is
     having('overloaded').length,
   );
   expect(metrics['process_resident_memory_bytes']).toBeLessThan(2 ** 29);
-  await client.submit(resting('after'));
+  await client.submit(resting('after', later));
 
   await node.stop('SIGKILL');
   await startNode('a');
