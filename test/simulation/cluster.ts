@@ -3,7 +3,7 @@ import { ensureCluster, Replay, TradingNode, type OperationName, type Role } fro
 import type { ReplayOptions } from '@tranche/engine';
 import { builtInAlgorithms } from '@tranche/orders';
 import { sleep, type Ports } from '@tranche/runtime';
-import { faultyPorts, overTheWire } from './faulty-ports';
+import { faultyPorts, MAX_LATE_MS, overTheWire } from './faulty-ports';
 import { Process } from './process';
 import type { World } from './world';
 
@@ -85,6 +85,13 @@ export class Cluster {
 
   /** Asks any node, as a client does. Undefined if no answer comes. */
   call(operation: OperationName, body: unknown): Promise<Reply<object> | undefined> {
+    const { world } = this;
+    if (world.strikes('repeated'))
+      world.clock.after(world.dice.int(1, MAX_LATE_MS), () => void this.deliver(operation, body));
+    return this.deliver(operation, body);
+  }
+
+  private deliver(operation: OperationName, body: unknown): Promise<Reply<object> | undefined> {
     const { clock, dice } = this.world;
     const seats = this.seats.filter(({ node, process }) => node && !process.isDead && !process.isCutOff);
     if (seats.length === 0) return Promise.resolve(undefined);

@@ -27,7 +27,7 @@ export function randomPlan(dice: Dice): Plan & { readonly market: readonly Marke
     simulator: { latencyMs: dice.pick([0, 0, 30, 300]), bookRatio: dice.pick(['1', '0.5']), takerFeeBps: '2.5' },
     risk: {
       priceBandPercent: 0.5,
-      maxBookAgeSeconds: 2,
+      maxBookAgeSeconds: dice.pick([0.5, 2]),
       maxChildrenPerSecond: dice.pick([3, 100]),
       portfolios: { tight },
     },

@@ -15,6 +15,7 @@ interface Version {
   readonly cause?: string;
 }
 
+const micros = (iso: string): number => Date.parse(iso) * 1_000 + Number(/\.\d{3}(\d{3})/.exec(iso)?.[1] ?? 0);
 const termsOf = ({ context: { terms } }: OrderState) => `${terms.size} ${terms.limitPrice} ${terms.endAt}`;
 
 /** No acknowledged command is lost or undone, no refused one takes effect, and every reply shows a stored state. */
@@ -97,7 +98,7 @@ function checkReplies(ledger: Ledger, id: string, exchanges: readonly Exchange[]
         version.state === view.state &&
         version.size === (view.quantity ?? view.notional) &&
         version.limitPrice === view.limitPrice &&
-        Math.floor(version.endAt / 1_000) === Date.parse(view.endTime) &&
+        version.endAt === micros(view.endTime) &&
         version.filled === view.filledQuantity,
     );
     if (shown < 0)
@@ -117,7 +118,7 @@ function hasTakenEffect({ operation, body }: Exchange, history: readonly Version
     if (operation === 'order.resume') return state !== 'Pause';
     if (operation !== 'order.amend' || cause === body.requestId) return true;
     const isAsAsked = (asked: string | undefined, now = '0') => asked === undefined || exact(asked) === exact(now);
-    const endsAsAsked = body.endTime === undefined || Date.parse(body.endTime) * 1_000 === endAt;
+    const endsAsAsked = body.endTime === undefined || micros(body.endTime) === endAt;
     return isAsAsked(body.quantity ?? body.notional, size) && isAsAsked(body.limitPrice, limitPrice) && endsAsAsked;
   });
 }
