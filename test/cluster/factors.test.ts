@@ -31,11 +31,13 @@ describe('factors in a cluster', () => {
       for await (const row of client.events('factors', ['sim', 'ABC'])) heard.push(row);
     })();
     await client.status();
-    await serviceForTest(['replay', SCENARIO, ...servers, '--speed', '100000']);
+    await serviceForTest(['replay', SCENARIO, ...servers, '--speed', '300']);
 
     const LAST = 16;
-    for (const killAfter of [2, 5, 9]) {
-      await eventually(() => expect(heard.length).toBeGreaterThanOrEqual(killAfter));
+    const isMidMinute = ({ time }: { time: string }) => /:[1-4]\d\./.test(time);
+    // With windows half full, and just as a bar and its signal are on their way.
+    for (const type of ['book', 'factors', 'book', 'signal', 'book'] as const) {
+      for await (const event of client.events(type)) if (type !== 'book' || isMidMinute(event)) break;
       await factorNode.stop('SIGKILL');
       factorNode = await startNode('research', ...FACTOR_NODE);
     }

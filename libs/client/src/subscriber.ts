@@ -5,7 +5,16 @@ import type { EventOf, TrancheEvent, WatchFilter, WatchOptions } from './operati
 import { OrderWatch, type OrderSource } from './order-watch';
 
 /** How many names follow each type in its subject. */
-const NAME_COUNTS: Record<TrancheEvent['type'], number> = { order: 1, child: 1, fill: 1, alert: 0, book: 2 };
+const NAME_COUNTS: Record<TrancheEvent['type'], number> = {
+  order: 1,
+  child: 1,
+  fill: 1,
+  alert: 0,
+  acknowledgement: 0,
+  book: 2,
+  factors: 2,
+  signal: 2,
+};
 
 /** Turns event subjects into iterations. Each subscribes when it is made, so it sees what a later command causes. */
 export class Subscriber {
