@@ -24,6 +24,10 @@ export class Intake {
     });
   }
 
+  get hasMarket(): boolean {
+    return this.seen !== undefined && this.heldBack === undefined;
+  }
+
   attach(shard: Shard): void {
     this.shard = shard;
     this.factors.attach(shard);

@@ -19,6 +19,8 @@ export interface ShardOptions extends Pick<RecorderOptions, 'onStored'> {
   readonly kinds: readonly ActorKind[];
   readonly shardOf: (address: Address) => string;
   readonly outlets?: readonly Outlet[];
+  /** A letter that it turns down gets no receipt, and so comes again. */
+  readonly mayTake?: (message: unknown) => boolean;
   /** The fewest steps between checkpoints. */
   readonly checkpointSteps?: number;
   /** Requests and steps that may wait for the store before more are turned away. */
@@ -225,8 +227,9 @@ export class Shard {
     const acknowledge = (stored: boolean): void => {
       if (stored) this.courier.sendReceipts(from, taken);
     };
-    let remaining = letters.length;
-    for (const { id, to, message } of letters) {
+    const wanted = letters.filter(({ message }) => this.options.mayTake?.(message) ?? true);
+    let remaining = wanted.length;
+    for (const { id, to, message } of wanted) {
       this.loader.withActor(to, message, (resident) => {
         if (resident && this.stage.deliver(resident, message)) taken.push(id);
         if (--remaining === 0) this.recorder.writer.whenStored(acknowledge);
