@@ -4,11 +4,14 @@ import type { Answer } from '../audit/evidence';
 import type { Line } from '../simulation/trader';
 
 const TIMEOUT_MS = 5_000;
+const LONGEST_NAP_MS = 4_000;
 
 /** A user's program: the plain `nats` package and the documented subjects. It takes the servers in turn. */
 export class Client implements Line {
   /** When a book was last published, on the clock of `now`. */
   lastBookAt = 0;
+  /** Cuts long sleeps short. */
+  isHurrying = false;
   private time = 0;
   private turn = 0;
 
@@ -45,8 +48,9 @@ export class Client implements Line {
     );
   }
 
-  sleep(delayMs: number): Promise<void> {
-    return delay(delayMs);
+  async sleep(delayMs: number): Promise<void> {
+    for (let leftMs = delayMs; leftMs > 0; leftMs = this.isHurrying ? 0 : leftMs - LONGEST_NAP_MS)
+      await delay(Math.min(leftMs, LONGEST_NAP_MS));
   }
 
   now(): number {

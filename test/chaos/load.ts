@@ -52,7 +52,7 @@ export class Load {
 
   /** Starts no more orders, and resolves when all have settled by themselves. */
   async finish(): Promise<void> {
-    this.isStopped = true;
+    this.isStopped = this.client.isHurrying = true;
     for (const id of this.probes) await this.trader.command('order.terminate', { id });
     while (this.work.length > 0) await Promise.all(this.work.splice(0));
   }
@@ -70,8 +70,8 @@ export class Load {
   }
 
   private async keepKilling(): Promise<void> {
-    for (await delay(KILL_EVERY_MS); !this.isStopped; await delay(KILL_EVERY_MS))
-      await this.trader.killAndLift(this.dice.pick(PORTFOLIOS), 1_000);
+    const wait = () => this.client.sleep(KILL_EVERY_MS);
+    for (await wait(); !this.isStopped; await wait()) await this.trader.killAndLift(this.dice.pick(PORTFOLIOS), 1_000);
   }
 }
 

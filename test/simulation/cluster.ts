@@ -1,13 +1,15 @@
-import type { Reply, Setup, Tape } from '@tranche/contracts';
+import { MILLISECOND, type Micros, type Reply, type Setup, type Tape } from '@tranche/contracts';
 import { ensureCluster, Replay, TradingNode, type OperationName, type Role } from '@tranche/engine';
 import type { ReplayOptions } from '@tranche/engine';
 import { builtInAlgorithms } from '@tranche/orders';
 import { sleep, type Ports } from '@tranche/runtime';
 import { faultyPorts, MAX_LATE_MS, overTheWire } from './faulty-ports';
+import { feedLive } from './live-feed';
 import { Process } from './process';
 import type { World } from './world';
 
 const RESTART_MS = 100;
+const MAX_SKEW = 100 * MILLISECOND;
 const CLIENT_TIMEOUT_MS = 2_000;
 
 export interface Plan {
@@ -18,6 +20,8 @@ export interface Plan {
   readonly roles: readonly (readonly Role[])[];
   readonly shardCount: number;
   readonly checkpointSteps: number;
+  /** Time is then the nodes' own clocks, and goes on through an outage. Else it is a replay's. */
+  readonly isLive: boolean;
 }
 
 export interface Seat {
@@ -30,9 +34,10 @@ export interface Seat {
 export class Cluster {
   readonly seats: Seat[] = [];
   feed: Process | undefined;
-  /** Market time, as far as a replay has taken it. */
+  /** Market time, as far as a feed has taken it. */
   time = 0;
   private started = 0;
+  private wall = { since: 0, elapsed: 0, speed: 0 };
 
   constructor(
     readonly world: World,
@@ -44,6 +49,7 @@ export class Cluster {
     const before = this.seats[index]?.process;
     before?.kill();
     const name = keepName && before ? before.name : `node-${index}.${this.started++}`;
+    const skew = this.world.dice.int(-MAX_SKEW, MAX_SKEW);
     const seat: Seat = (this.seats[index] = { process: new Process(this.world, name) });
     void supervise(seat.process, async (ports) => {
       const record = await ensureCluster(ports.control, this.plan.shardCount);
@@ -52,18 +58,21 @@ export class Cluster {
         roles: this.plan.roles[index]!,
         algorithms: builtInAlgorithms,
         checkpointSteps: this.plan.checkpointSteps,
-        wallClock: () => 0,
+        wallClock: () => this.wallClock() + skew,
         newRequestId: () => `gateway-${this.started++}`,
         onStored: () => undefined,
       });
     });
   }
 
-  startReplay(speed: number): void {
+  startFeed(speed: number): void {
     this.feed?.kill();
-    this.feed = new Process(this.world, 'replay');
+    this.feed = new Process(this.world, 'feed');
+    this.wall = { since: this.world.clock.now(), elapsed: this.wallClock() - this.plan.data.firstTime, speed };
     const { setup, data, tape } = this.plan;
     void supervise(this.feed, async (ports) => {
+      const wallClock = () => this.wallClock();
+      if (this.plan.isLive) return feedLive(ports, this.plan, wallClock, () => (this.time = wallClock()));
       const replay: Replay = await Replay.start(ports, {
         setup,
         data,
@@ -89,6 +98,11 @@ export class Cluster {
     if (world.strikes('repeated'))
       world.clock.after(world.dice.int(1, MAX_LATE_MS), () => void this.deliver(operation, body));
     return this.deliver(operation, body);
+  }
+
+  private wallClock(): Micros {
+    const { since, elapsed, speed } = this.wall;
+    return this.plan.data.firstTime + elapsed + Math.round((this.world.clock.now() - since) * speed * MILLISECOND);
   }
 
   private deliver(operation: OperationName, body: unknown): Promise<Reply<object> | undefined> {

@@ -29,9 +29,9 @@ export const MISHAPS: Record<string, Mishap> = {
       if (cluster.seats[seat]!.process === process) cluster.startNode(seat);
     };
   },
-  replayRestarted(cluster, _seat, speed) {
+  feedRestarted(cluster, _seat, speed) {
     cluster.feed!.kill();
-    return () => cluster.startReplay(speed);
+    return () => cluster.startFeed(speed);
   },
   storeDown({ world }) {
     world.storeIsDown = true;
@@ -42,7 +42,7 @@ export const MISHAPS: Record<string, Mishap> = {
     cluster.feed!.kill();
     return () => {
       cluster.seats.forEach((_, seat) => restartIfDead(cluster, seat));
-      cluster.startReplay(speed);
+      cluster.startFeed(speed);
     };
   },
 };

@@ -15,7 +15,7 @@ const LAYOUTS = [
   [['orders'], ['orders'], ['venue']],
 ] as const;
 
-export function randomPlan(dice: Dice): Plan & { readonly market: readonly MarketEvent[] } {
+export function randomPlan(dice: Dice, isLive: boolean): Plan & { readonly market: readonly MarketEvent[] } {
   const tight = {
     maxOrderNotional: '1800',
     maxPositionNotional: dice.pick(['1500', '2500']),
@@ -38,6 +38,7 @@ export function randomPlan(dice: Dice): Plan & { readonly market: readonly Marke
   const dataEndsAt = settings.instruments.map((_, index) => market.findLast((it) => it.instrument === index)!.time);
   return {
     market,
+    isLive,
     setup: JSON.parse(JSON.stringify({ ...settings, profiles: [], dataEndsAt })),
     tape: tapeOf(market, settings.instruments),
     data: { eventCount: market.length, firstTime: market[0]!.time, lastTime: market.at(-1)!.time },

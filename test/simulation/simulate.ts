@@ -11,6 +11,7 @@ import { PORTFOLIOS, randomPlan } from './random-plan';
 import { Trader } from './trader';
 import { NO_FAULTS, World, type FaultRates } from './world';
 
+/** Market seconds for each virtual one. */
 const SPEED = 4;
 /** Once it has healed, the run only waits for windows to end. */
 const HEALED_SPEED = 40;
@@ -37,12 +38,12 @@ export interface Simulation extends Verdict {
 /** Runs a cluster under faults, heals it, waits for it to come to rest, and audits what it stored. */
 export async function simulate(seed: number, { faults, onTrace }: SimulationOptions): Promise<Simulation> {
   const dice = new Dice(seed);
-  const plan = randomPlan(dice.fork());
+  const plan = randomPlan(dice.fork(), faults === 'all' && dice.chance(0.3));
   const world = new World(dice.fork(), onTrace);
   const { clock } = world;
   const cluster = new Cluster(world, plan);
   plan.roles.forEach((_, seat) => cluster.startNode(seat));
-  cluster.startReplay(SPEED);
+  cluster.startFeed(SPEED);
   await runUntil(world, () => cluster.time > 0);
 
   const healsAt = clock.now() + FAULTY_MS;
@@ -62,7 +63,7 @@ export async function simulate(seed: number, { faults, onTrace }: SimulationOpti
 
   world.trace('healed');
   world.rates = NO_FAULTS;
-  cluster.startReplay(HEALED_SPEED);
+  cluster.startFeed(HEALED_SPEED);
   await runUntil(world, () => clock.now() >= healsAt + MAX_LATE_MS - SETTLE_MS, trading);
   // Time has done its part, and frames are most of the cost of a run.
   cluster.feed!.kill();
