@@ -1,11 +1,11 @@
 import type { NatsConnection } from '@nats-io/transport-node';
 import { eventSubject, EventField, EventKind, ORDER_KIND, type Instrument, type Tape } from '@tranche/contracts';
 import { bookEvent, publicEvent, type PublicEvent, type StoredSteps } from '@tranche/engine';
+import type { AlertNews } from '@tranche/jetstream';
 import type { OrderState } from '@tranche/orders';
 import { kindOf, type Address } from '@tranche/runtime';
 
-function subjectOf(event: PublicEvent): string {
-  if (event.type === 'alert') return eventSubject('alert');
+function subjectOf(event: Exclude<PublicEvent, { type: 'alert' }>): string {
   return eventSubject(event.type, event.type === 'child' ? event.child.parentId : event.parentId);
 }
 
@@ -16,13 +16,19 @@ export class EventPublisher {
   publishSteps({ record, viewOf }: StoredSteps): void {
     const latest = new Map<Address, OrderState>();
     for (const { actor, state, events } of record.steps) {
-      for (const event of events?.map(publicEvent) ?? []) this.publish(subjectOf(event), event);
+      for (const event of events?.map(publicEvent) ?? [])
+        if (event.type !== 'alert') this.publish(subjectOf(event), event);
       if (state !== undefined && kindOf(actor) === ORDER_KIND) latest.set(actor, state as OrderState);
     }
     for (const state of latest.values()) {
       const order = viewOf(state);
       if (order) this.publish(eventSubject('order', order.id), { type: 'order', order });
     }
+  }
+
+  /** Called once the stream of alerts has it, so that whoever hears of an alert can acknowledge it. */
+  publishAlert(news: AlertNews): void {
+    this.publish(eventSubject(news.type), news);
   }
 
   /** Publishes the last book of each instrument on a tape. */

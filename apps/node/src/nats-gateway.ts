@@ -1,5 +1,14 @@
 import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
-import { MAX_REQUEST_BYTES, messageOf, refusal, requestSubject, type Refusal, type Reply } from '@tranche/contracts';
+import {
+  INPUT_OPERATIONS,
+  MAX_REQUEST_BYTES,
+  maxRequestBytes,
+  messageOf,
+  refusal,
+  requestSubject,
+  type Refusal,
+  type Reply,
+} from '@tranche/contracts';
 import type { Operation } from '@tranche/engine';
 
 const QUEUE = 'tranche';
@@ -26,7 +35,9 @@ export class NatsGateway {
       connection.subscribe(requestSubject(name), {
         queue: QUEUE,
         callback: (error, message) => {
-          if (!error && message.reply && !OWN_SUBJECTS.test(message.reply)) this.take(message, name, operation);
+          if (error) return;
+          if (message.reply ? !OWN_SUBJECTS.test(message.reply) : INPUT_OPERATIONS.has(name))
+            this.take(message, name, operation);
         },
       }),
     );
@@ -44,24 +55,31 @@ export class NatsGateway {
   private take(message: Msg, name: string, operation: Operation): void {
     const request =
       this.inFlight < MAX_IN_FLIGHT
-        ? bodyOf(message)
+        ? bodyOf(message, name)
         : refusal('overloaded', 'too many requests are waiting; nothing was done');
     if (!request.ok) {
       this.onTurnedAway(name, request);
       return respond(message, request);
     }
-    this.inFlight++;
+    const weight = Math.ceil((message.data.length + 1) / MAX_REQUEST_BYTES);
+    this.inFlight += weight;
     void operation(request.body).then((reply) => {
-      this.inFlight--;
+      this.inFlight -= weight;
       respond(message, reply);
     });
   }
 }
 
-function bodyOf(message: Msg): Reply<{ body: unknown }> {
+function bodyOf(message: Msg, name: string): Reply<{ body: unknown }> {
   const { length } = message.data;
-  if (length > MAX_REQUEST_BYTES) {
-    return refusal('invalid_request', `the request has ${length} bytes, and the limit is ${MAX_REQUEST_BYTES}`);
+  const limit = maxRequestBytes(name);
+  if (length > limit) {
+    return refusal('invalid_request', `the request has ${length} bytes, and the limit is ${limit}`);
+  }
+  if (name === 'monitor.fix') {
+    const log = Buffer.from(message.data).toString('latin1');
+    const requestId = message.headers?.get('Nats-Msg-Id') || undefined;
+    if (!/^\s*\{/.test(log)) return { ok: true, body: { log, encoding: 'latin1', requestId } };
   }
   try {
     return { ok: true, body: length === 0 ? {} : message.json() };

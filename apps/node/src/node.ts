@@ -17,9 +17,11 @@ import {
 import { createStore, JetStreamSeries, managerOf } from '@tranche/jetstream';
 import type { Algorithms } from '@tranche/orders';
 import type { Log } from '@tranche/runtime';
+import type { Endpoint } from './delivery/endpoints';
 import { EventPublisher } from './event-publisher';
 import type { HttpServer } from './http/open-http';
 import { joinCluster, patiently, type ClusterLink } from './join-cluster';
+import { openMonitoring } from './monitoring';
 import { NatsGateway, type Operations } from './nats-gateway';
 import { StorageWatch } from './storage-watch';
 import { queued } from './submit-queue';
@@ -43,6 +45,8 @@ export interface NodeOptions {
   readonly shards?: number;
   /** Bytes over all replicas, for servers whose account has no limit, or a higher one. */
   readonly storageLimit?: number;
+  /** Where to send alerts. */
+  readonly endpoints?: readonly Endpoint[];
   readonly metrics?: HttpServer['metrics'];
 }
 
@@ -65,13 +69,17 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const events = new EventPublisher(connection);
   const storage = await patiently('reach JetStream', () => StorageWatch.start(connection, log, options.storageLimit));
   const series = new JetStreamSeries(connection, await managerOf(connection));
-  const node = await patiently('open the store', async () =>
-    TradingNode.start(ports, await prepareStore(link, options), {
+  const cluster = await patiently('open the store', () => prepareStore(link, options));
+  const monitoring = await openMonitoring(link, { events, storage, endpoints: options.endpoints ?? [] });
+  const node = await patiently('open the store', () =>
+    TradingNode.start(ports, cluster, {
       name,
       roles,
       algorithms,
       factorCode: options.factorCode,
       series,
+      outlets: monitoring.outlets,
+      loadConnector: async () => (await import('@tranche/venues')).openFixConnection,
       wallClock: () => Date.now() * MILLISECOND,
       newRequestId: () => nuid.next(),
       refuseSubmit: () => storage.refusal,
@@ -80,6 +88,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   );
   const unmeasured = {
     ...node.gateway,
+    ...monitoring.operations,
     ...seriesOperations(series, () => node.deployment.setup),
     'order.submit': queued(node.gateway['order.submit']),
     status: () => node.status(),
@@ -94,7 +103,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const orGiveUp = (work: Promise<unknown>): Promise<unknown> =>
       Promise.race([work.catch(() => undefined), delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
     await orGiveUp(gateway.stopTaking().then(() => gateway.answered()));
-    await node.leave();
+    await Promise.all([node.leave(), orGiveUp(monitoring.stop())]);
     await delay(LINGER_MS);
     await orGiveUp(connection.flush());
     await connection.close();

@@ -3,6 +3,7 @@ import type { ClusterStatus, HistoryStep, OrderHistory, OrderPage } from '@tranc
 import type { AmendInput, OrderRequestInput, OrderView } from '@tranche/orders';
 import type { KillSwitchView, PortfolioView } from '@tranche/risk';
 import { connectToNats, type ConnectionSettings } from './connection';
+import { MonitoringClient } from './monitoring';
 import type {
   CommandOptions,
   EventOf,
@@ -31,6 +32,7 @@ export async function connect({ timeoutSeconds, ...settings }: ClientOptions = {
 
 /** A call that resolves is stored. One that does not throws `RefusedError` or `OutcomeUnknownError`. */
 export class Client {
+  readonly monitoring = new MonitoringClient((operation, body) => this.call(operation, body));
   private readonly subscriber: Subscriber;
 
   constructor(

@@ -1,4 +1,5 @@
 export * from './client';
 export * from './connection';
 export * from './errors';
+export type * from './monitoring';
 export type * from './operations';

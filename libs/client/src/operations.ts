@@ -1,5 +1,5 @@
 import type { PortfolioLimits, SeriesEvent } from '@tranche/contracts';
-import type { BookEvent, ListQueryInput, PublicEvent } from '@tranche/engine';
+import type { Acknowledgement, Alert, BookEvent, ListQueryInput, PublicEvent } from '@tranche/engine';
 import type { OrderView } from '@tranche/orders';
 
 export interface CommandOptions {
@@ -31,5 +31,10 @@ export interface KillOptions extends CommandOptions {
 }
 
 export type TrancheEvent =
-  PublicEvent | BookEvent | SeriesEvent | { readonly type: 'order'; readonly order: OrderView };
+  | Exclude<PublicEvent, { type: 'alert' }>
+  | Alert
+  | ({ readonly type: 'acknowledgement'; readonly id: string } & Acknowledgement)
+  | BookEvent
+  | SeriesEvent
+  | { readonly type: 'order'; readonly order: OrderView };
 export type EventOf<Type extends TrancheEvent['type']> = Extract<TrancheEvent, { type: Type }>;

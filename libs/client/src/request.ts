@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { errors, nuid, type NatsConnection } from '@nats-io/transport-node';
 import type { Problem, Reply } from '@tranche/contracts';
-import { InputError, MAX_REQUEST_BYTES, messageOf, requestSubject } from '@tranche/contracts/wire';
+import { InputError, maxRequestBytes, messageOf, requestSubject } from '@tranche/contracts/wire';
 import { OutcomeUnknownError, RefusedError } from './errors';
 
 /** Operations that change something, and so carry a `requestId`. Any other is a read, which is always safe to repeat. */
@@ -14,6 +14,14 @@ const COMMANDS = new Set([
   'risk.kill',
   'risk.lift',
   'risk.limits',
+  'limits.set',
+  'limits.remove',
+  'monitor.fix',
+  'monitor.quotes',
+  'monitor.trades',
+  'monitor.sectors',
+  'monitor.settings',
+  'alerts.ack',
 ]);
 
 /** A request that a dying node swallowed is only sent again after this. Each timeout doubles it, to spare a slow node. */
@@ -38,7 +46,7 @@ export async function request<Body>(
 ): Promise<Body> {
   const isCommand = COMMANDS.has(operation) && typeof body === 'object' && body !== null && !Array.isArray(body);
   const requestId = isCommand ? ((body as { requestId?: string }).requestId ?? nuid.next()) : undefined;
-  const payload = encode(isCommand ? { ...body, requestId } : body);
+  const payload = encode(isCommand ? { ...body, requestId } : body, maxRequestBytes(operation));
   const giveUpAt = performance.now() + patienceMs;
   let inDoubt = false;
   let timeout = FIRST_TIMEOUT_MS;
@@ -59,10 +67,10 @@ export async function request<Body>(
   }
 }
 
-function encode(body: unknown): Buffer {
+function encode(body: unknown, limit: number): Buffer {
   const payload = Buffer.from(JSON.stringify(body));
-  if (payload.length <= MAX_REQUEST_BYTES) return payload;
-  const message = `the request has ${payload.length} bytes, and the limit is ${MAX_REQUEST_BYTES}`;
+  if (payload.length <= limit) return payload;
+  const message = `the request has ${payload.length} bytes, and the limit is ${limit}`;
   throw new RefusedError({ code: 'invalid_request', message });
 }
 

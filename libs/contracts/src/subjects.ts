@@ -19,3 +19,19 @@ export function subjectToken(name: string): string {
 export function eventSubject(type: string, ...names: string[]): string {
   return [EVENTS_PREFIX, type, ...names.map(subjectToken)].join('.');
 }
+
+export const LIMITS_BUCKET = 'TRANCHE_LIMITS';
+
+/** A symbol's key in that bucket, where `%` is not allowed: `BRK.B` is `BRK=2EB`. */
+export function limitsKey(symbol: string): string {
+  return subjectToken(symbol).replaceAll('%', '=');
+}
+
+/** Operations that take batches of market input. They may also be published to, with no reply. */
+export const INPUT_OPERATIONS: ReadonlySet<string> = new Set(['monitor.fix', 'monitor.quotes', 'monitor.trades']);
+
+/** A batch or a table may fill half of a NATS message. */
+export function maxRequestBytes(operation: string): number {
+  const isBulk = INPUT_OPERATIONS.has(operation) || operation === 'monitor.sectors' || operation === 'limits.set';
+  return isBulk ? 524_288 : MAX_REQUEST_BYTES;
+}

@@ -18,7 +18,7 @@ export const cleanCell = (cell: string): string => cell.replaceAll('\0', '').tri
 
 export const isGzip = (path: string): boolean => /\.gz$/i.test(path);
 
-function openBytes(path: string): Readable {
+export function openBytes(path: string): Readable {
   const file = createReadStream(path);
   // A failure reaches whoever reads the last stream.
   return isGzip(path) ? pipeline(file, createGunzip(), () => undefined) : file;

@@ -42,8 +42,8 @@ export interface ScanOptions {
   readonly ordered: boolean;
 }
 
-const EARLIEST = Date.UTC(1971, 0) * 1000;
-const LATEST = Date.UTC(2200, 0) * 1000;
+export const EARLIEST = Date.UTC(1971, 0) * 1000;
+export const LATEST = Date.UTC(2200, 0) * 1000;
 const MAX_REMEMBERED_LABELS = 200_000;
 
 /** The columns that follow the reader's. */

@@ -37,6 +37,8 @@ export async function readUserTable<Name extends string>(
   path: string,
   needed: readonly Name[],
   optional: readonly Name[] = [],
+  /** Any other column whose plain name matches this is taken for a misspelling. */
+  { refuseOthers }: { refuseOthers?: RegExp } = {},
 ): Promise<UserRow<Name>[]> {
   let found: readonly string[] | undefined;
   for await (const rows of readingsOf(path)) {
@@ -47,6 +49,11 @@ export async function readUserTable<Name extends string>(
     const columns = [...needed, ...optional].map((name) => [name, header.indexOf(plainName(name))] as const);
     const twice = columns.find(([name, column]) => header.lastIndexOf(plainName(name)) !== column);
     if (twice) throw new InputError(`${path} has the column "${twice[0]}" twice; remove one`);
+    const odd = header.findIndex(
+      (name, at) => refuseOthers?.test(name) && !columns.some(([, column]) => column === at),
+    );
+    if (odd >= 0)
+      throw new InputError(`${path} has the column "${rows[start]!.cells[odd]}"; use one of ${optional.join(', ')}`);
     return rows
       .slice(start + 1)
       .filter(({ cells }) => !cells[0]?.startsWith('#') && cells.map(plainName).join() !== header.join())

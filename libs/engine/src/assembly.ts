@@ -1,6 +1,8 @@
+import { withBrokers } from '@tranche/broker';
 import type { Setup } from '@tranche/contracts';
 import type { Market } from '@tranche/market';
 import { createSimulatorKind } from '@tranche/matching';
+import { createQuotesKind, flowKind } from '@tranche/monitoring';
 import { createOrderKind, type Algorithms, type OrderWorld } from '@tranche/orders';
 import { createGuard, createKillSwitchKind, createPortfolioKind } from '@tranche/risk';
 import type { ActorKind } from '@tranche/runtime';
@@ -18,10 +20,12 @@ export function assemble(setup: Setup, market: Market, topology: Topology, algor
   const world = { setup, market, kills: guard.kills, algorithms };
   const kinds = [
     withSignalLetters(createOrderKind(world)),
-    createSimulatorKind(world),
+    withBrokers(createSimulatorKind(world), world),
     createPortfolioKind(world),
     createKillSwitchKind({ shards: tradingShards(topology).map(({ id }) => id) }),
     guard.kind,
+    createQuotesKind(setup.instruments),
+    flowKind,
   ];
   return { world, kinds };
 }

@@ -1,4 +1,5 @@
 export * from './backtest';
+export type { BrokerConnection, BrokerSeat, LoadConnector } from './brokers';
 export * from './deployment';
 export * from './factors/factor-code';
 export * from './factors/series-operations';
@@ -19,3 +20,6 @@ export * from './trading-log';
 export * from './trading-node';
 export type { StoredSteps } from './trading-shard';
 export { unavailable } from './gateway/outcomes';
+export * from './monitoring/alerts';
+export * from './monitoring/operations';
+export * from './monitoring/outlets';

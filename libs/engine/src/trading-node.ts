@@ -7,7 +7,7 @@ import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, ty
 import { createGateway, type Gateway } from './gateway/gateway';
 import { shardRouter, type Directory } from './router';
 import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
-import { clusterTopology, topologyInUse, type Role, type Topology } from './topology';
+import { clusterTopology, MONITORING_SHARD, topologyInUse, type Role, type Topology } from './topology';
 import { TradingShard, type TradingShardOptions } from './trading-shard';
 
 const CHECK_DEPLOYMENT_MS = 1_000;
@@ -15,7 +15,7 @@ const STATUS_PATIENCE_MS = 1_000;
 
 export interface TradingNodeOptions extends Pick<
   TradingShardOptions,
-  'wallClock' | 'onStored' | 'checkpointSteps' | 'maxWaiting' | 'factorCode' | 'series'
+  'wallClock' | 'loadConnector' | 'onStored' | 'checkpointSteps' | 'maxWaiting' | 'outlets' | 'factorCode' | 'series'
 > {
   /** Unique among running nodes. A node that restarts under its old name takes its shards back at once. */
   readonly name: string;
@@ -91,6 +91,11 @@ export class TradingNode {
     return this.deployed.deployment;
   }
 
+  /** The latest books, while any shard runs in this process. */
+  get market(): Market | undefined {
+    return this.topology.shards.flatMap(({ id }) => this.membership.running(id) ?? [])[0]?.intake.market;
+  }
+
   /** The shards that run in this process. */
   get ownShards(): (ShardStatus & { id: string })[] {
     return this.topology.shards.flatMap(({ id }) => {
@@ -101,7 +106,8 @@ export class TradingNode {
 
   async status(): Promise<Reply<ClusterStatus>> {
     const callShard = shardRouter(this.ports, this.directory, STATUS_PATIENCE_MS);
-    const reports = topologyInUse(this.topology, this.deployment.setup).shards.map(
+    const isMonitored = MONITORING_SHARD in this.membership.table.owners;
+    const reports = topologyInUse(this.topology, this.deployment.setup, isMonitored).shards.map(
       async ({ id }): Promise<ShardReport> => {
         const outcome = await callShard<ShardStatus>(id, { type: 'status' });
         const owner = this.membership.table.owners[id];

@@ -12,15 +12,17 @@ import {
   type Tenant,
 } from '@tranche/runtime';
 import { assemble } from './assembly';
+import { BrokerConnections, type LoadConnector } from './brokers';
 import type { Deployment } from './deployment';
 import { FactorDesk, type FactorOptions } from './factors/factor-desk';
 import type { FeedAnswer, Frame, Sync } from './feed/frames';
 import { Intake } from './feed/intake';
 import { matchesQuery, type ListQuery } from './gateway/queries';
+import { watchFeed } from './monitoring/watch-feed';
 import type { ShardCall, ShardStatus } from './shard-calls';
-import type { Topology } from './topology';
+import { MONITORING_SHARD, type Topology } from './topology';
 
-/** A venue that has no book yet would reject children, so letters wait this long for the feed. */
+/** Risk is judged at market prices, so a shard that has just started waits this long for the feed. Cancels cannot wait more. */
 const WAIT_FOR_FEED_MS = 1_000;
 /** A quiet shard still stores its place in the feed this often, so that a restart goes on from there. */
 const STORE_POSITION_MS = 1_000;
@@ -33,14 +35,17 @@ export interface StoredSteps {
 }
 
 export interface TradingShardOptions
-  extends FactorOptions, Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting'> {
+  extends FactorOptions, Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting' | 'outlets'> {
   readonly deployment: Deployment;
   readonly deploymentId: string;
   readonly topology: Topology;
   readonly algorithms: Algorithms;
   readonly wallClock: () => Micros;
+  readonly loadConnector?: LoadConnector;
   readonly onStored: (stored: StoredSteps) => void;
 }
+
+const typeOf = (message: unknown): string => (message as { type: string }).type;
 
 type Respond = (outcome: Outcome) => void;
 
@@ -53,10 +58,12 @@ export class TradingShard implements Tenant {
   static async open(life: Lifetime, options: TradingShardOptions): Promise<TradingShard> {
     const { deployment, topology } = options;
     const factors = await FactorDesk.open(life, deployment.setup, options);
+    const brokers = await BrokerConnections.load(life, options);
     const intake = new Intake(deployment.setup, factors);
     const { kinds, world } = assemble(deployment.setup, intake.market, topology, options.algorithms);
     const view: StoredSteps['viewOf'] = (state) => viewOf(state, world);
     const onStored: ShardOptions['onStored'] = (record, position) => {
+      brokers.stored(record);
       options.onStored({ record, position, viewOf: view });
       factors.publish();
     };
@@ -64,6 +71,8 @@ export class TradingShard implements Tenant {
       ...options,
       kinds: [...kinds, ...factors.kinds],
       shardOf: topology.shardOf,
+      // A venue without its books would reject a child that was sent in good faith.
+      mayTake: (message) => intake.hasMarket || typeOf(message) !== 'child',
       onStored,
     });
     intake.attach(shard);
@@ -72,7 +81,7 @@ export class TradingShard implements Tenant {
     for (const address of new Set(deployment.setup.positions.map(({ portfolio }) => portfolioAddress(portfolio)))) {
       if (topology.shardOf(address) === life.shard) shard.notify(address, { type: 'market' });
     }
-    return new TradingShard(life, options, shard, intake, world);
+    return new TradingShard(life, options, shard, intake, world, brokers);
   }
 
   private constructor(
@@ -81,6 +90,7 @@ export class TradingShard implements Tenant {
     readonly shard: Shard,
     readonly intake: Intake,
     readonly world: OrderWorld,
+    private readonly brokers: BrokerConnections,
   ) {}
 
   get status(): ShardStatus {
@@ -89,6 +99,7 @@ export class TradingShard implements Tenant {
 
   /** Starts what a shard in a cluster does by itself. */
   start(): void {
+    this.brokers.start(this.shard, () => this.readWallClock());
     this.life.after(WAIT_FOR_FEED_MS, () => this.listen());
     if (this.options.deployment.replay === undefined) this.keepWallTime();
   }
@@ -106,12 +117,14 @@ export class TradingShard implements Tenant {
 
   drain(): Promise<void> {
     this.closing = true;
+    this.brokers.leave();
     return this.shard.drain();
   }
 
   abandon(): void {
     this.closing = true;
     this.shard.abandon();
+    this.brokers.close();
   }
 
   private run(call: ShardCall, respond: Respond): void {
@@ -119,6 +132,7 @@ export class TradingShard implements Tenant {
     this.readWallClock();
     switch (call.type) {
       case 'request':
+        if (!this.listening && typeOf(call.message) === 'submit') return respond({ kind: 'moved' });
         return this.shard.request(call.to, call.message, respond);
       case 'locate':
         return this.shard.locate(call.actor, respond);
@@ -134,6 +148,8 @@ export class TradingShard implements Tenant {
   private takeFromFeed(call: Frame | Sync, respond: (outcome: Outcome<FeedAnswer>) => void): void {
     const { intake, shard } = this;
     if (call.deploymentId !== this.options.deploymentId) return respond(answered({ status: 'other-deployment' }));
+    if (this.life.shard === MONITORING_SHARD && (call.type === 'sync' || intake.canTake(call.feedId, call.from)))
+      watchFeed(shard, call);
     if (call.type === 'sync') intake.sync(call);
     if (call.type === 'sync' || !intake.canTake(call.feedId, call.from))
       return respond(answered({ status: 'needs-sync' }));

@@ -7,3 +7,6 @@ export * from './archive/archived-history';
 export * from './backup/back-up';
 export { openBackup } from './backup/folder';
 export * from './backup/restore';
+export { AlertQueue } from './alerts/alert-queue';
+export { JetStreamAlerts, type AlertNews } from './alerts/alert-stream';
+export * from './stored-fills';

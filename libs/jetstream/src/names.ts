@@ -18,3 +18,7 @@ export function bucketStream(bucket: string): string {
 export const STORE_ID = 'tranche.store';
 /** In the control bucket's metadata, until a restore has finished. */
 export const RESTORE_ID = 'tranche.restoring';
+
+export const ALERTS_STREAM = 'TRANCHE_ALERTS';
+export const alertSubject = (id: string): string => `${INTERNAL_PREFIX}.alerts.${id}`;
+export const acknowledgementSubject = (id: string): string => `${INTERNAL_PREFIX}.acknowledged.${id}`;

@@ -11,13 +11,15 @@ import {
 } from '@nats-io/jetstream';
 import { Kvm } from '@nats-io/kv';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
-import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
+import { InputError, LIMITS_BUCKET, ORDERS_BUCKET } from '@tranche/contracts';
 import type { KeyValue, Log, Ports } from '@tranche/runtime';
+import { createAlertStream } from './alerts/alert-stream';
 import { NatsBus } from './bus';
 import { systemClock } from './clock';
 import { JetStreamJournal } from './journal';
 import { JetStreamKeyValue } from './key-value';
 import {
+  ALERTS_STREAM,
   bucketStream,
   CONTROL_BUCKET,
   JOURNAL_STREAM,
@@ -85,6 +87,8 @@ export async function createStore(connection: NatsConnection, replicas = default
   await createBucket(connection, CONTROL_BUCKET, replicas);
   await assertNotRestoring(manager);
   await createBucket(connection, ORDERS_BUCKET, replicas);
+  await createBucket(connection, LIMITS_BUCKET, replicas);
+  if (!(await streamInfo(manager, ALERTS_STREAM))) await createAlertStream(manager, replicas);
   if (!(await streamInfo(manager, SERIES_STREAM))) await createSeriesStream(manager, replicas);
   if (await streamInfo(manager, JOURNAL_STREAM)) return;
   // No limit of age or size: a subject that lost its last message would let a former owner write again.
@@ -100,15 +104,17 @@ export async function createStore(connection: NatsConnection, replicas = default
   });
 }
 
+export async function openBucket(manager: JetStreamManager, name: string): Promise<KeyValue> {
+  return new JetStreamKeyValue(name, await new Kvm(manager.jetstream()).open(name, { allow_direct: false }), manager);
+}
+
 export async function jetStreamPorts(connection: NatsConnection, log: Log, timeout = TIMEOUT_MS): Promise<Ports> {
   const client = jetstream(connection, { timeout });
   const manager = await managerOf(connection, timeout);
-  const bucket = async (name: string): Promise<KeyValue> =>
-    new JetStreamKeyValue(name, await new Kvm(client).open(name, { allow_direct: false }), manager);
   return {
     journal: new JetStreamJournal(client, manager),
-    entries: await bucket(ORDERS_BUCKET),
-    control: await bucket(CONTROL_BUCKET),
+    entries: await openBucket(manager, ORDERS_BUCKET),
+    control: await openBucket(manager, CONTROL_BUCKET),
     bus: new NatsBus(connection, log),
     clock: systemClock,
     log,

@@ -1,5 +1,6 @@
 export { BACKTEST_FILES, type RecordedBacktest } from './backtest/files';
 export { HistorySpool } from './backtest/history-spool';
+export type { InspectorData } from './backtest/inspector-file';
 export { MarketSamples } from './backtest/market-samples';
 export { skippedNotes } from './backtest/notes';
 export { timezoneOf } from './backtest/page';
@@ -18,3 +19,6 @@ export type * from './page/model';
 export { pageFile, pageHtml } from './page/shell';
 export { tableOf, type ColumnOf } from './page/table-of';
 export { terminalJson, terminalReport, terminalText } from './terminal';
+export { tradePage } from './trades/trade-page';
+export { tradeReport, type TradeReport } from './trades/trade-report';
+export { tradeXml } from './trades/trade-xml';

@@ -1,11 +1,13 @@
 import { InputError } from '@tranche/contracts';
 import {
+  ALERT_SCHEMAS,
   historyQuerySchema,
   listQuerySchema,
   seriesQuerySchema,
   type SeriesOperations,
   type OperationName,
 } from '@tranche/engine';
+import { MONITORING_SCHEMAS } from '@tranche/monitoring';
 import { algoJsonSchema, jsonSchemaOf, orderCommandSchemas } from '@tranche/orders';
 import { killSchema, liftSchema, setLimitsSchema, showRiskSchema } from '@tranche/risk';
 import * as z from 'zod';
@@ -31,6 +33,8 @@ const REQUESTS: Record<OperationName | keyof SeriesOperations | 'status', z.ZodT
   'factors.list': z.object({}),
   'factors.query': seriesQuerySchema,
   'factors.signals': seriesQuerySchema,
+  ...MONITORING_SCHEMAS,
+  ...ALERT_SCHEMAS,
   status: z.object({}),
 };
 

@@ -20,13 +20,13 @@ export interface RestoreFlags {
 }
 
 /** What fails here is a disk, a server or a permission, and a stack trace would not help with any of them. */
-function explained<Result>(what: string, work: Promise<Result>): Promise<Result> {
+export function explained<Result>(what: string, work: Promise<Result>): Promise<Result> {
   return work.catch((error: unknown) => {
     throw error instanceof InputError ? error : new InputError(`${what} did not finish: ${messageOf(error)}`);
   });
 }
 
-async function onServers<Result>(
+export async function onServers<Result>(
   servers: string | undefined,
   work: (connection: NatsConnection, log: Log) => Promise<Result>,
 ): Promise<Result> {

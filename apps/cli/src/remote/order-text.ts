@@ -106,7 +106,7 @@ function describeEvent(event: PublicEvent): string {
   return joined([`${id} ${terms}`, status === 'working' ? 'sent' : status, partly, reason]);
 }
 
-export function eventLine(event: Exclude<TrancheEvent, { type: 'factors' | 'signal' }>): string {
+export function eventLine(event: Exclude<TrancheEvent, { type: 'factors' | 'signal' | 'acknowledgement' }>): string {
   if (event.type === 'order') return orderLine(event.order);
   if (event.type === 'book') {
     const [bid, ask] = [event.bids, event.asks].map(([best]) => (best ? `${exact(best[1])} at ${best[0]}` : 'none'));

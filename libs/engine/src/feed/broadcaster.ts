@@ -2,9 +2,9 @@ import { InputError, type Micros, type Setup } from '@tranche/contracts';
 import { Market } from '@tranche/market';
 import { sleep, Stopped, type Ports } from '@tranche/runtime';
 import { readCluster } from '../deployment';
-import { shardRouter, storedDirectory } from '../router';
+import { shardRouter, storedDirectory, type Directory } from '../router';
 import type { CallShard, ShardCall, ShardStatus } from '../shard-calls';
-import type { Topology } from '../topology';
+import { MONITORING_SHARD, type Topology } from '../topology';
 import type { FeedAnswer, Frame } from './frames';
 import type { Cut } from './tape-cursor';
 
@@ -12,6 +12,7 @@ const RETRY_MS = 20;
 /** Frames are safe to repeat, so an owner that has gone silent is not waited for. */
 const PATIENCE_MS = 500;
 const INSTRUMENTS_PER_SYNC = 100;
+const LOOK_FOR_MONITORING_MS = 1_000;
 
 export type FeedPorts = Pick<Ports, 'bus' | 'clock' | 'control' | 'log'>;
 
@@ -36,6 +37,15 @@ export async function statusOfShards(
   );
 }
 
+/** Empty where no node runs that shard, which the feed does not wait for. */
+export async function statusOfMonitoring(ports: FeedPorts): Promise<ShardStatus[]> {
+  const directory = storedDirectory(ports);
+  await directory.refresh?.();
+  if (directory.ownerOf(MONITORING_SHARD) === undefined) return [];
+  const outcome = await shardRouter(ports, directory)<ShardStatus>(MONITORING_SHARD, { type: 'status' });
+  return outcome.kind === 'answered' ? [outcome.body] : [];
+}
+
 interface Line {
   readonly ports: FeedPorts;
   readonly callShard: CallShard;
@@ -57,6 +67,8 @@ export class Broadcaster {
   /** The market before the frame in flight: what a shard that has just started needs. */
   readonly market: Market;
   private readonly line: Line;
+  private readonly directory: Directory;
+  private lookForMonitoringAt = -Infinity;
 
   constructor(
     ports: FeedPorts,
@@ -66,7 +78,8 @@ export class Broadcaster {
     isStopped: () => boolean,
   ) {
     this.market = new Market(setup, () => undefined);
-    this.line = { ports, callShard: shardRouter(ports, storedDirectory(ports), PATIENCE_MS), isStopped };
+    this.directory = storedDirectory(ports);
+    this.line = { ports, callShard: shardRouter(ports, this.directory, PATIENCE_MS), isStopped };
   }
 
   /** Takes events that every shard has had. */
@@ -77,7 +90,8 @@ export class Broadcaster {
 
   async send(cut: Cut, time: Micros): Promise<Pace> {
     const frame: Frame = { type: 'frame', ...this.identity, ...cut, time };
-    const paces = await Promise.all(this.topology.shards.map(({ id }) => this.sendTo(id, frame)));
+    const sending = Promise.all(this.topology.shards.map(({ id }) => this.sendTo(id, frame)));
+    const [paces] = await Promise.all([sending, this.sendToMonitoring(frame)]);
     this.skip(cut);
     return {
       nextDeadline: Math.min(...paces.map(({ nextDeadline }) => nextDeadline)),
@@ -85,20 +99,35 @@ export class Broadcaster {
     };
   }
 
-  private async sendTo(shard: string, frame: Frame): Promise<Pace> {
+  /** Trading goes on without that shard when no node has its role. */
+  private async sendToMonitoring(frame: Frame): Promise<void> {
+    const { directory, line } = this;
+    const hasNoOwner = (): boolean => directory.ownerOf(MONITORING_SHARD) === undefined;
+    if (hasNoOwner() && line.ports.clock.now() >= this.lookForMonitoringAt) {
+      await directory.refresh?.();
+      this.lookForMonitoringAt = line.ports.clock.now() + LOOK_FOR_MONITORING_MS;
+    }
+    if (hasNoOwner()) return;
+    const isStopped = (): boolean => line.isStopped() || hasNoOwner();
+    await this.sendTo(MONITORING_SHARD, frame, { ...line, isStopped }).catch((error: unknown) => {
+      if (!(error instanceof Stopped)) throw error;
+    });
+  }
+
+  private async sendTo(shard: string, frame: Frame, line = this.line): Promise<Pace> {
     for (;;) {
-      const answer = await insist<FeedAnswer>(this.line, shard, frame);
+      const answer = await insist<FeedAnswer>(line, shard, frame);
       if (answer.status === 'taken') return { nextDeadline: answer.nextDeadline ?? Infinity, busy: answer.busy };
-      await (answer.status === 'needs-sync' ? this.sync(shard, frame.from) : this.awaitDeployment());
+      await (answer.status === 'needs-sync' ? this.sync(shard, frame.from, line) : this.awaitDeployment());
     }
   }
 
-  private async sync(shard: string, from: number): Promise<void> {
+  private async sync(shard: string, from: number, line: Line): Promise<void> {
     const count = this.setup.instruments.length;
     for (let start = 0; start === 0 || start < count; start += INSTRUMENTS_PER_SYNC) {
       const end = Math.min(count, start + INSTRUMENTS_PER_SYNC);
       const snapshots = Array.from({ length: end - start }, (_, index) => this.market.snapshotOf(start + index));
-      await insist(this.line, shard, { type: 'sync', ...this.identity, from, start, snapshots, last: end === count });
+      await insist(line, shard, { type: 'sync', ...this.identity, from, start, snapshots, last: end === count });
     }
   }
 

@@ -1,8 +1,9 @@
 import { InputError, instrumentKey, instrumentName, toIso } from '@tranche/contracts';
+import { checkVenues } from '../brokers';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, writeDeployment, type Deployment } from '../deployment';
 import type { ShardStatus } from '../shard-calls';
 import { clusterTopology, topologyInUse, type Topology } from '../topology';
-import { statusOfShards, type FeedPorts } from './broadcaster';
+import { statusOfMonitoring, statusOfShards, type FeedPorts } from './broadcaster';
 
 export interface Deployed {
   readonly deploymentId: string;
@@ -16,9 +17,10 @@ export async function deploy(ports: FeedPorts, deployment: Deployment, isStopped
   const cluster = await readCluster(ports.control);
   if (cluster === undefined) throw new InputError('there is no Tranche cluster on these servers: start a node first');
   const topology = topologyInUse(clusterTopology(cluster.shardCount), deployment.setup);
-  const shards = await statusOfShards(ports, topology, isStopped);
+  const shards = [...(await statusOfShards(ports, topology, isStopped)), ...(await statusOfMonitoring(ports))];
   const current = await readDeployment(ports.control, cluster);
   checkInstruments(current, deployment);
+  checkVenues(current, deployment);
   checkTime(current, deployment, Math.max(...shards.map(({ time }) => time)));
   const deploymentId = await writeDeployment(ports.control, deployment);
   ports.bus.publish(DEPLOYMENT_CHANGED, deploymentId);

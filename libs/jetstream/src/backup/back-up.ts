@@ -1,12 +1,13 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { InputError } from '@tranche/contracts';
+import { InputError, LIMITS_BUCKET } from '@tranche/contracts';
 import { LEASE_TABLE_KEY, type Entry, type KeyValue, type Log, type Position } from '@tranche/runtime';
 import { makeFolder, writeDurably } from '../durable-file';
 import { openExistingStore, type ExistingStore } from '../existing-store';
 import { writeLineFile } from '../line-file';
-import { JOURNAL_STREAM, journalSubject, SERIES_STREAM } from '../names';
+import { ALERTS_STREAM, JOURNAL_STREAM, journalSubject, SERIES_STREAM } from '../names';
+import { openBucket } from '../store';
 import { FILES, sealBackup, type Backup, type SavedEntry } from './folder';
 import { snapshotStream, type StreamDescription } from './stream-snapshot';
 
@@ -43,15 +44,19 @@ async function copy(connection: NatsConnection, store: ExistingStore, folder: st
   // A snapshot of a bucket would miss the keys that are overwritten while it is being taken.
   const keys = [...new Set(await store.entries.keys())];
   const newestEntry = await saveBucket(store.entries, keys, join(folder, FILES.entries));
+  const limits = await openBucket(store.manager, LIMITS_BUCKET);
+  await saveBucket(limits, [...new Set(await limits.keys())], join(folder, FILES.limits));
   const takenAt = new Date().toISOString();
   const snapshot = (stream: string, file: string): Promise<StreamDescription> =>
     snapshotStream(connection, stream, (chunks) => writeDurably(join(folder, file), chunks));
+  // Like entries, alerts follow the journal, and recovery adds those that came after this.
+  const alerts = await snapshot(ALERTS_STREAM, FILES.alerts);
   const journal = await snapshot(JOURNAL_STREAM, FILES.journal);
   // Last, so that it has every bar and signal that the journal counts as stored. It drops those that come again.
   const series = await snapshot(SERIES_STREAM, FILES.series);
   if (newestEntry > journal.state.last_seq) throw new Error('the server that gave the journal is behind the others');
   const isUnpurged = String(await oldestMessages(store)) === String(oldest);
-  return isUnpurged && isControlWhole ? { takenAt, journal, series } : undefined;
+  return isUnpurged && isControlWhole ? { takenAt, journal, series, alerts } : undefined;
 }
 
 async function lastingKeys({ control }: ExistingStore): Promise<string[]> {

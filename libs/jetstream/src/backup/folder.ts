@@ -13,6 +13,8 @@ export const FILES = {
   entries: 'orders.jsonl.gz',
   journal: 'journal.snapshot',
   series: 'series.snapshot',
+  alerts: 'alerts.snapshot',
+  limits: 'limits.jsonl.gz',
 } as const;
 
 const streamSchema = z.looseObject({
@@ -25,6 +27,7 @@ const manifestSchema = z.object({
   takenAt: z.iso.datetime(),
   journal: streamSchema,
   series: streamSchema,
+  alerts: streamSchema,
   sha256: z.record(z.enum(Object.values(FILES)), z.string()),
 });
 export type Backup = Omit<z.output<typeof manifestSchema>, 'sha256'>;

@@ -3,12 +3,28 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
-import { InputError, ORDERS_BUCKET } from '@tranche/contracts';
+import { InputError, LIMITS_BUCKET, ORDERS_BUCKET } from '@tranche/contracts';
 import { CONFLICT, type KeyValue, type Log } from '@tranche/runtime';
 import { BULK_TIMEOUT_MS } from '../existing-store';
 import { readLineFile } from '../line-file';
-import { bucketStream, CONTROL_BUCKET, JOURNAL_STREAM, RESTORE_ID, SERIES_STREAM, STORE_ID } from '../names';
-import { createBucket, defaultReplicas, jetStreamPorts, managerOf, runningRestore, streamInfo } from '../store';
+import {
+  ALERTS_STREAM,
+  bucketStream,
+  CONTROL_BUCKET,
+  JOURNAL_STREAM,
+  RESTORE_ID,
+  SERIES_STREAM,
+  STORE_ID,
+} from '../names';
+import {
+  createBucket,
+  defaultReplicas,
+  jetStreamPorts,
+  managerOf,
+  openBucket,
+  runningRestore,
+  streamInfo,
+} from '../store';
 import { FILES, type Backup, type SavedEntry } from './folder';
 import { restoreStream } from './stream-snapshot';
 
@@ -16,7 +32,12 @@ const WRITES_AT_ONCE = 256;
 const REPLICA_POLL_MS = 100;
 const REPLICA_PATIENCE_MS = 600_000;
 /** The control bucket holds the mark of an unfinished restore, so it is made first and deleted last. */
-const STREAMS = [JOURNAL_STREAM, SERIES_STREAM, bucketStream(ORDERS_BUCKET), bucketStream(CONTROL_BUCKET)];
+const STREAMS = [
+  JOURNAL_STREAM,
+  SERIES_STREAM,
+  ALERTS_STREAM,
+  ...[ORDERS_BUCKET, LIMITS_BUCKET, CONTROL_BUCKET].map(bucketStream),
+];
 
 /** Fills servers that have no store. Until it has finished, nodes refuse the store, and it may be run again. */
 export async function restore(
@@ -32,13 +53,15 @@ export async function restore(
   await createBucket(connection, CONTROL_BUCKET, replicas, { [RESTORE_ID]: id });
   await assertOwnRestore(manager, id);
   await createBucket(connection, ORDERS_BUCKET, replicas);
-  for (const part of ['journal', 'series'] as const) {
+  await createBucket(connection, LIMITS_BUCKET, replicas);
+  for (const part of ['journal', 'series', 'alerts'] as const) {
     const { config: saved, state } = backup[part];
     const config = { ...saved, num_replicas: replicas, placement: undefined, metadata: { [STORE_ID]: id } };
     await restoreStream(connection, { config, state }, createReadStream(join(folder, FILES[part])));
   }
   const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
   await fill(entries, join(folder, FILES.entries));
+  await fill(await openBucket(manager, LIMITS_BUCKET), join(folder, FILES.limits));
   await fill(control, join(folder, FILES.control));
   await replicated(manager, replicas);
   await assertOwnRestore(manager, id);

@@ -1,7 +1,7 @@
 import type { StreamConfig, StreamState } from '@nats-io/jetstream';
 import { createInbox, type NatsConnection } from '@nats-io/transport-node';
 import { BULK_TIMEOUT_MS } from '../existing-store';
-import { NODE_INBOX_PREFIX } from '../names';
+import { ALERTS_STREAM, NODE_INBOX_PREFIX } from '../names';
 
 // The client library has no call for JetStream's snapshot and restore, which alone keep a stream's sequences.
 
@@ -42,7 +42,8 @@ export async function snapshotStream(
     throw new Error('the server stopped sending the snapshot');
   }
   try {
-    const request = JSON.stringify({ deliver_subject: inbox.getSubject(), no_consumers: true });
+    // The consumers of alerts hold each endpoint's place in them.
+    const request = JSON.stringify({ deliver_subject: inbox.getSubject(), no_consumers: stream !== ALERTS_STREAM });
     const { config, state } = await ask<StreamDescription>(connection, `$JS.API.STREAM.SNAPSHOT.${stream}`, request);
     const clientId = connection.info?.client_id;
     await save(chunks());

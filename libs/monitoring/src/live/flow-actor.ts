@@ -16,6 +16,8 @@ const CLOSED_MINUTES_SHOWN = 30;
 const SECTOR_COUNTS_SHOWN = 1_000;
 
 export const TABLES_ROW = 'tables';
+/** When our own orders were last turned on. A shard that restarts may send earlier ones. */
+const OWN_SINCE_ROW = 'own-since';
 type Source = 'fix' | 'own';
 type Message<Type> = Extract<FlowMessage, { type: Type }>;
 
@@ -69,6 +71,7 @@ class FlowActor implements Actor<never, unknown, FlowMessage, AlertEvent> {
       if (message.type === 'fix') return this.takeFix(message, step);
       if (message.type === 'own') return this.takeOwn(message, step);
       if (message.type === 'show-activity') return { ok: true, ...this.activity };
+      if (!this.tables.ownOrders) step.put(OWN_SINCE_ROW, step.time);
       step.put(TABLES_ROW, (this.tables = { ...message.settings, sectors: message.batch }));
       this.openFlows();
       return { ok: true };
@@ -123,7 +126,8 @@ class FlowActor implements Actor<never, unknown, FlowMessage, AlertEvent> {
     const fresh = batch.filter((it) => (it.position - position || it.index - index) > 0);
     const last = fresh.at(-1);
     if (!last || !this.tables.ownOrders) return { ok: true };
-    for (const { order } of fresh) this.flows.own.take(orderOf(order));
+    const since = this.rows.get(OWN_SINCE_ROW) as Micros;
+    for (const { order } of fresh) if (order[0] >= since) this.flows.own.take(orderOf(order));
     step.put(`taken/${shard}`, [last.position, last.index]);
     this.store('own', step);
     return { ok: true };

@@ -38,7 +38,12 @@ export type QuotesMessage = Signed &
     | { readonly type: 'trades'; readonly batch: readonly TradeRow[] }
     /** Events of the cluster's own feed. `known` ones only bring the standing quotes up to date. */
     | { readonly type: 'feed'; readonly batch: Tape; readonly known: boolean }
-    | { readonly type: 'limits'; readonly batch: readonly LimitChange[]; readonly replace: boolean }
+    | {
+        readonly type: 'limits';
+        readonly batch: readonly LimitChange[];
+        readonly wholeRows: boolean;
+        readonly replace: boolean;
+      }
     | { readonly type: 'settings'; readonly settings: QuoteSettings }
     | ({ readonly type: 'show-nbbo' } & Page)
     | ({ readonly type: 'show-limits' } & Page)

@@ -14,15 +14,13 @@ import * as z from 'zod';
 import { FixScanner } from '../flow/fix-scanner';
 import { leaveOut } from '../flow/order';
 import { sectorSchema } from '../flow/sectors';
-import { LIMIT_FIELDS, limitChangeSchema } from '../quotes/limits';
+import { limitChangeSchema } from '../quotes/limits';
 import { quoteSettingsSchema } from '../quotes/quote-board';
 import { FLOW_ADDRESS, QUOTES_ADDRESS, type FlowMessage, type OrderRow, type QuotesMessage } from './messages';
 
 /** One order with a wrong date would make every later one late. This much is allowed for clocks that differ. */
 const MAX_AHEAD: Micros = 5 * MINUTE;
 const MAX_PAGE = 500;
-/** Orders from the smallest possible messages still fit in one message between nodes. */
-const MAX_FIX_ORDERS = 10_000;
 
 const signed = z.strictObject({ requestId: labelSchema.optional(), operator: labelSchema.optional() });
 const pageSchema = z.strictObject({
@@ -76,6 +74,8 @@ export const MONITORING_SCHEMAS = {
   'monitor.activity': z.strictObject({}),
   'limits.set': signed.extend({
     limits: z.array(limitChangeSchema),
+    /** Empties the fields that a row leaves out. */
+    wholeRows: z.boolean().default(false),
     /** Makes these rows the whole table. */
     replace: z.boolean().default(false),
   }),
@@ -90,7 +90,6 @@ export type Addressed = Reply<{ readonly to: Address; readonly message: QuotesMe
 
 const toQuotes = (message: QuotesMessage): Addressed => ({ ok: true, to: QUOTES_ADDRESS, message });
 const toFlow = (message: FlowMessage): Addressed => ({ ok: true, to: FLOW_ADDRESS, message });
-const NO_LIMITS = Object.fromEntries(LIMIT_FIELDS.map((field) => [field, null]));
 
 const asBytes = (text: string): string =>
   text.replace(/\P{ASCII}{1,1024}/gu, (run) => String.fromCharCode(...new TextEncoder().encode(run)));
@@ -104,8 +103,6 @@ function fixMessage({ log, encoding, verifyChecksums, ...rest }: Body<'monitor.f
   scanner.push(encoding === 'utf8' ? asBytes(log) : log, true);
   if (scanner.messages === 0 && log.trim() !== '')
     return refusal('invalid_request', 'log: holds no FIX message', 'log');
-  if (batch.length > MAX_FIX_ORDERS)
-    return refusal('invalid_request', `log: holds over ${MAX_FIX_ORDERS} orders`, 'log');
   return toFlow({ type: 'fix', batch, leftOut: scanner.leftOut, ...rest });
 }
 
@@ -133,7 +130,13 @@ const MESSAGES: { [Name in MonitoringOperation]: (body: Body<Name>, now: Micros)
   'monitor.activity': () => toFlow({ type: 'show-activity' }),
   'limits.set': ({ limits, ...rest }) => toQuotes({ type: 'limits', batch: limits, ...rest }),
   'limits.remove': ({ symbols, ...rest }) =>
-    toQuotes({ type: 'limits', batch: symbols.map((symbol) => ({ symbol, ...NO_LIMITS })), replace: false, ...rest }),
+    toQuotes({
+      type: 'limits',
+      batch: symbols.map((symbol) => ({ symbol })),
+      wholeRows: true,
+      replace: false,
+      ...rest,
+    }),
   'limits.list': (page) => toQuotes({ type: 'show-limits', ...page }),
 };
 

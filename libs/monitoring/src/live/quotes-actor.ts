@@ -8,7 +8,7 @@ import {
   type Tape,
 } from '@tranche/contracts';
 import type { Actor, ActorKind, Step } from '@tranche/runtime';
-import { changedLimits, limitsFault, type LimitChange, type PriceLimits } from '../quotes/limits';
+import { changedLimits, limitsFault, type PriceLimits } from '../quotes/limits';
 import { QuoteBoard, quoteSettingsSchema, type LimitAlert, type QuoteSettings } from '../quotes/quote-board';
 import type { Nbbo, StoredBook, SymbolBook } from '../quotes/symbol-book';
 import type { TrackerState } from '../quotes/tracker';
@@ -95,7 +95,7 @@ class QuotesActor implements Actor<QuoteSettings, unknown, QuotesMessage, AlertE
         this.takeFeed(message.batch, message.known, step.time);
         return { ok: true };
       case 'limits':
-        return this.changeLimits(message.batch, message.replace, step);
+        return this.changeLimits(message, step);
       case 'settings':
         this.board.configure((this.settings = message.settings));
         step.save(this.settings);
@@ -144,12 +144,15 @@ class QuotesActor implements Actor<QuoteSettings, unknown, QuotesMessage, AlertE
   }
 
   /** Takes every row or none. */
-  private changeLimits(changes: readonly LimitChange[], replace: boolean, step: Step): Reply<{ changed: number }> {
+  private changeLimits(
+    { batch, wholeRows, replace }: Extract<QuotesMessage, { type: 'limits' }>,
+    step: Step,
+  ): Reply<{ changed: number }> {
     const { limits: table } = this.board;
     const rows = new Map<string, PriceLimits>();
-    for (const [index, change] of changes.entries()) {
+    for (const [index, change] of batch.entries()) {
       const { symbol } = change;
-      const row = changedLimits(replace ? undefined : table.get(symbol), change);
+      const row = changedLimits(wholeRows || replace ? undefined : table.get(symbol), change);
       const fault = rows.has(symbol) ? { field: 'symbol', message: 'it is listed twice' } : limitsFault(row);
       if (fault) return refusal('invalid_request', `${symbol}: ${fault.message}`, `limits.${index}.${fault.field}`);
       rows.set(symbol, row);

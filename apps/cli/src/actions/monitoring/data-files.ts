@@ -1,0 +1,18 @@
+import { dataFilesOf, type DataFile, type Skipped } from '@tranche/datafiles';
+import type { SourceFlags } from '../../source-flags';
+import { sourceFromFlags } from '../sources';
+
+/** Reads each file that the paths match, and adds up what was left out of them. */
+export async function readEach(
+  paths: readonly string[],
+  flags: SourceFlags,
+  read: (file: DataFile) => Promise<Skipped>,
+): Promise<Skipped> {
+  const total: Skipped = {};
+  for (const path of paths) {
+    for await (const file of dataFilesOf(sourceFromFlags(path, flags))) {
+      for (const [reason, count] of Object.entries(await read(file))) total[reason] = (total[reason] ?? 0) + count;
+    }
+  }
+  return total;
+}
