@@ -46,6 +46,11 @@ describe('tranche factors', () => {
     expect(stderr).toMatch(/Wrote 5 rows: reading and sorting \d+ ms/);
   });
 
+  it('warns of trades whose symbol no snapshot has', async () => {
+    const { run } = await withFiles({ 'trades.csv': TRADES.replaceAll('=a', 'A.SH') });
+    expect((await run()).stderr).toContain('trades and no snapshots for A.SH\n');
+  });
+
   it('writes Parquet, replaces its own result and no other file', async () => {
     const { cwd, run } = await withFiles({ 'mine.parquet': 'PAR1' });
     for (let time = 0; time < 2; time++) expect(await run('--out', 'out/f.parquet')).toMatchObject({ code: 0 });

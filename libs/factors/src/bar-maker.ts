@@ -3,6 +3,7 @@ import { columnsOf } from './catalogue';
 import type { Bar, Closing, Factor, SnapshotFactor, TradeFactor, Values } from './definition';
 import type { Snapshot, Trade } from './inputs';
 import { FAILED, type Past, type Series, type Window } from './series';
+import { store } from './storable';
 
 export interface Failure {
   readonly column: string;
@@ -134,6 +135,20 @@ export class BarMaker {
       column += count;
     }
     return isWhole;
+  }
+
+  /** Fails each factor whose state has come to hold what cannot be stored, so that the others can be. */
+  dropUnstorable(series: Series): void {
+    const { progress, past } = series;
+    this.factors.forEach((factor, index) => {
+      try {
+        store([past.memories[index], progress.windows.map(({ states }) => states[index])]);
+      } catch (error) {
+        const failed = this.fail(index, series, progress.windows[0]?.end ?? past.end, error);
+        past.memories[index] = factor.memory?.();
+        if (index < this.derivedFrom) for (const { states } of progress.windows) states[index] = failed;
+      }
+    });
   }
 
   private write(given: Values, column: number, count: number): void {

@@ -2,7 +2,7 @@ import { instrumentName, MINUTE, toIso, type AlertEvent, type Micros, type Tape 
 import type { Actor, ActorKind, Step } from '@tranche/runtime';
 import type { Failure } from './bar-maker';
 import { Pipeline, type ClosedBar, type PipelineOptions } from './pipeline';
-import { restorePipeline, savePipeline, type PipelineState } from './saved-pipeline';
+import { restorePipeline, savePipeline, type PipelineState, type Recipe } from './saved-pipeline';
 import type { Stored } from './storable';
 
 export const FACTORS_KIND = 'factors';
@@ -25,7 +25,7 @@ export function failureText({ column, series, time, reason }: Failure): string {
 export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, AlertEvent> {
   readonly finished = false;
   readonly pipeline: Pipeline;
-  private readonly recipe: string;
+  private readonly recipe: Recipe;
   private bars: ClosedBar[] = [];
   private readonly failedColumns = new Set<string>();
   private failures: Failure[] = [];
@@ -43,7 +43,10 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
         this.failedColumns.add(failure.column);
       },
     });
-    this.recipe = JSON.stringify([options.settings, this.pipeline.columns]);
+    this.recipe = {
+      settings: JSON.stringify(options.settings),
+      factors: options.factors.map(({ stage, columns }) => `${stage} ${columns.join()}`),
+    };
   }
 
   get deadline(): Micros {
@@ -69,8 +72,8 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
     this.timedEnd = pipeline.earliestEnd;
     this.bars = [];
     if (bars.length > 0) options.onBars(bars, step);
-    this.raiseAlerts(step);
     if (type === 'save' && options.isDurable) savePipeline(pipeline, this.recipe, step);
+    this.raiseAlerts(step);
   }
 
   wake(step: FactorStep): void {

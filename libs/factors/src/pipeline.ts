@@ -58,12 +58,12 @@ const FEEDS = [EventKind.trade, EventKind.book] as const;
 /** Turns a tape's events into minute bars. Files, backtests and the cluster all run this. */
 export class Pipeline {
   readonly series: readonly Series[];
+  readonly maker: BarMaker;
   readonly leftOut = { late: 0, outsideCalendar: 0, empty: 0 };
   marks: Watermarks = { closed: [0, 0], heardAt: [0, 0], gapThrough: 0 };
   /** No bar is due before this. */
   earliestEnd = Infinity;
   private readonly byIndex: (Series | undefined)[];
-  private readonly maker: BarMaker;
   private readonly trade = new TradeReader();
   private readonly snapshot = new SnapshotReader();
   private readonly force: Micros;

@@ -4,42 +4,60 @@ import type { Pipeline, Watermarks } from './pipeline';
 import type { Past, Progress, Series } from './series';
 import { revive, store, type Stored } from './storable';
 
+/** What the stored rows were computed with. */
+export interface Recipe {
+  readonly settings: string;
+  /** Each factor's stage and columns. */
+  readonly factors: readonly string[];
+}
+
 export interface PipelineState {
   readonly format: 1;
-  /** The settings and columns that the rows were computed with. */
-  readonly recipe: string;
+  readonly recipe: Recipe;
   readonly marks: Watermarks;
 }
 
 const progressKey = ({ instrument }: Series): string => `progress\t${instrumentKey(instrument)}`;
 const pastKey = ({ instrument }: Series): string => `past\t${instrumentKey(instrument)}`;
 
+function saveSeries(series: Series, step: Step<PipelineState, Stored>): void {
+  if (series.hasMoved) step.put(progressKey(series), store(series.progress));
+  if (series.hasClosed) step.put(pastKey(series), store(series.past));
+  series.hasMoved = series.hasClosed = false;
+}
+
 /** Saves what has changed since the last call. */
-export function savePipeline(pipeline: Pipeline, recipe: string, step: Step<PipelineState, Stored>): void {
+export function savePipeline(pipeline: Pipeline, recipe: Recipe, step: Step<PipelineState, Stored>): void {
   const { closed, heardAt, gapThrough } = pipeline.marks;
   step.save({ format: 1, recipe, marks: { closed: [...closed], heardAt: [...heardAt], gapThrough } });
   for (const series of pipeline.series) {
-    if (series.hasMoved) step.put(progressKey(series), store(series.progress));
-    if (series.hasClosed) step.put(pastKey(series), store(series.past));
-    series.hasMoved = series.hasClosed = false;
+    try {
+      saveSeries(series, step);
+    } catch {
+      pipeline.maker.dropUnstorable(series);
+      saveSeries(series, step);
+    }
   }
 }
 
-/** Under another recipe the stored windows mean nothing: only the record of which bars are out is kept. */
+/** Under another recipe, open windows start afresh, and only the factors that are still there keep their memories. */
 export function restorePipeline(
   pipeline: Pipeline,
-  recipe: string,
-  { marks, recipe: storedRecipe }: PipelineState,
+  recipe: Recipe,
+  { marks, recipe: stored }: PipelineState,
   rows: ReadonlyMap<string, Stored>,
 ): void {
-  const isSame = recipe === storedRecipe;
+  const isSame = JSON.stringify(recipe) === JSON.stringify(stored);
+  const places = recipe.factors.map((factor) => stored.factors.indexOf(factor));
   pipeline.marks = { closed: [...marks.closed], heardAt: [...marks.heardAt], gapThrough: marks.gapThrough };
   if (!isSame) pipeline.markGap(Math.max(...marks.heardAt));
   for (const series of pipeline.series) {
     const progress = revive(rows.get(progressKey(series)) ?? null) as Progress | null;
     const past = revive(rows.get(pastKey(series)) ?? null) as Past | null;
+    const memoryAt = (place: number, index: number): unknown =>
+      place < 0 ? series.past.memories[index] : past!.memories[place];
     if (progress) series.progress = isSame ? progress : { ...progress, windows: [] };
-    if (past) series.past = isSame ? past : { ...past, memories: series.past.memories };
+    if (past) series.past = { ...past, memories: places.map(memoryAt) };
     series.hasMoved = series.hasClosed = !isSame;
   }
   pipeline.sweep();

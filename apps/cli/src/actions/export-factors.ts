@@ -16,6 +16,8 @@ export interface ExportFactorsFlags {
   readonly labels?: number[];
 }
 
+const INSTRUMENTS_AT_ONCE = 16;
+
 const spanSchema = z.object({ from: timeSchema.optional(), to: timeSchema.optional() });
 
 export async function exportFactors(flags: ExportFactorsFlags): Promise<void> {
@@ -31,10 +33,16 @@ export async function exportFactors(flags: ExportFactorsFlags): Promise<void> {
       throw new InputError('the running scenario has no instrument of that venue and symbol');
     const table = new FactorTable({ columns, instruments, labels: flags.labels, format: destination.format });
     try {
-      for (const [instrument, names] of instruments.entries()) {
+      const ask = (index: number, after?: number): Promise<FactorPage> =>
+        client.call('factors.query', { ...instruments[index], ...span, after });
+      let firstPages: FactorPage[] = [];
+      for (let instrument = 0; instrument < instruments.length; instrument++) {
+        const length = Math.min(INSTRUMENTS_AT_ONCE, instruments.length - instrument);
+        if (firstPages.length === 0)
+          firstPages = await Promise.all(Array.from({ length }, (_, it) => ask(instrument + it)));
         let page: FactorPage | undefined;
         do {
-          page = await client.call<FactorPage>('factors.query', { ...names, ...span, after: page?.next });
+          page = page ? await ask(instrument, page.next) : firstPages.shift()!;
           for (const { time, values } of page.rows)
             table.add({
               instrument,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   calendarNameSchema,
+  EventKind,
   factorSettingsSchema,
   InputError,
   type FactorSetup,
@@ -73,6 +74,14 @@ class Stopwatch {
   }
 }
 
+/** Most often the two files spell a symbol differently. */
+function warnOfLoneTrades(pipeline: Pipeline): void {
+  const lone = pipeline.series.filter(({ progress: { passed } }) => passed[EventKind.trade] && !passed[EventKind.book]);
+  if (lone.length === 0 || pipeline.marks.heardAt[EventKind.book] === 0) return;
+  const others = lone.length > 1 ? ` and ${lone.length - 1} more` : '';
+  note(`warning: there are trades and no snapshots for ${lone[0]!.instrument.symbol}${others}`);
+}
+
 async function compute(
   { data, instruments }: Awaited<ReturnType<Job['open']>>,
   recipe: { settings: FactorSetup; factors: readonly Factor[] },
@@ -104,6 +113,7 @@ async function compute(
   const leftOut = { "rows outside the calendar's hours": outsideCalendar, 'snapshots without any price': empty };
   reportSkipped({ ...data.skipped, ...Object.fromEntries(Object.entries(leftOut).filter(([, count]) => count > 0)) });
   for (const { text, count } of failures.values()) note(`warning: ${text}. It is null in ${count} rows.`);
+  warnOfLoneTrades(pipeline);
   if (table.rowCount === 0)
     throw new InputError("no row with a price lies within the calendar's hours; check the calendar and the time zone");
 }

@@ -61,6 +61,8 @@ function factorEvent(
 export class FactorDesk {
   /** Absent on a shard that computes no factors. */
   actor: FactorActor | undefined;
+  /** Set under a live feed, which can break for one instrument at a time. */
+  lacksEvents: ((bar: ClosedBar) => boolean) | undefined;
   private readonly address: Address;
   private readonly outbox: Address;
   private shard!: Shard;
@@ -142,7 +144,8 @@ export class FactorDesk {
       options.factorCode,
     );
     const endsAt = setup.dataEndsAt?.reduce<Micros>((last, time) => Math.max(last, time ?? 0), 0) ?? Infinity;
-    const onBars = (bars: readonly ClosedBar[], step: Step): void => {
+    const onBars = (closed: readonly ClosedBar[], step: Step): void => {
+      const bars = closed.map((bar): ClosedBar => (this.lacksEvents?.(bar) ? { ...bar, flaw: 'gap' } : bar));
       const { columns } = this.actor!.pipeline;
       if (options.series)
         this.keep(
