@@ -33,8 +33,19 @@ export class Load {
 
   async start(): Promise<void> {
     const startTime = toIso(this.client.marketTime() + DAY);
-    const order = { ...SPOT, side: 'buy', quantity: '1', startTime, durationSeconds: 1, algo: { type: 'direct' } };
-    for (const id of this.probes) await this.trader.command('order.submit', { id, ...order });
+    const order = {
+      ...SPOT,
+      side: 'buy',
+      quantity: '1',
+      limitPrice: '100',
+      startTime,
+      durationSeconds: 1,
+      algo: { type: 'direct' },
+    };
+    for (const id of this.probes) {
+      const { error } = await this.trader.command('order.submit', { id, ...order });
+      if (error) throw new Error(`${id} was refused: ${error.message}`);
+    }
     this.work.push(this.keepToppingUp());
     while (this.running < this.wanted) await delay(TOP_UP_MS);
     this.work.push(this.keepKilling());
@@ -64,7 +75,7 @@ export class Load {
       if (this.isStopped || !shown.every((answer) => answer?.ok)) continue;
       this.running = shown.reduce((total, answer) => total + answer!.portfolio!.exposure.liveOrders, 0);
       // A few more than wanted, since some end while the others are on their way.
-      const missing = Math.min(MAX_SUBMITS_AT_ONCE, Math.ceil(this.wanted * 1.05) - this.running - trader.submitting);
+      const missing = Math.min(MAX_SUBMITS_AT_ONCE, Math.ceil(this.wanted * 1.1) - this.running - trader.submitting);
       for (let left = missing; left > 0; left--) this.work.push(trader.work(dice.fork(), `O${count++}`));
     }
   }

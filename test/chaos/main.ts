@@ -27,6 +27,7 @@ function fail(reason: string): never {
   process.exit(1);
 }
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => fail(`Stopped by ${signal}`));
+process.on('uncaughtException', (error) => fail(String(error.stack)));
 setTimeout(() => fail('The run passed its time limit'), (options.minutes + EXTRA_MINUTES) * 60_000);
 
 const seconds = (ms: number): number => Number((ms / 1_000).toFixed(2));

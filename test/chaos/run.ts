@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@tranche/contracts';
+import type { ClusterStatus } from '@tranche/engine';
 import { audit, type Verdict } from '../audit/audit';
 import type { Finding } from '../audit/evidence';
 import { Dice } from '../simulation/dice';
@@ -16,6 +17,7 @@ const MAX_RECOVERY_MS = 90_000;
 const MAX_FINISH_MS = 240_000;
 const FINISHING_SPEED = '10';
 const SETTLE_MS = 3_000;
+const CALM_MS = 250;
 
 export interface ChaosOptions {
   readonly faults: number;
@@ -82,6 +84,7 @@ export async function runChaos(
 
 async function strike(fault: Fault, run: { fleet: Fleet; client: Client; load: Load; dice: Dice }): Promise<Recovery> {
   const { fleet, client, load, dice } = run;
+  await shardsAreShared(client, fleet);
   const leaderName = await settledLeader(client);
   const leader = fleet.servers.findIndex(({ name }) => name === leaderName);
   const { running } = load;
@@ -92,6 +95,16 @@ async function strike(fault: Fault, run: { fleet: Fleet; client: Client; load: L
   const repaired = fault.strike({ fleet, dice, leader, takenOver: () => within(MAX_TAKE_OVER_MS, answered) });
   const [answeredMs] = await Promise.all([answered, repaired]);
   return { fault: fault.name, running, answeredMs, tradingMs: await timed(marketMoves(client)) };
+}
+
+/** Or the next fault could strike a node that has no shard, and prove nothing. */
+async function shardsAreShared(client: Client, { orderNodes }: Fleet): Promise<void> {
+  for (;;) {
+    await delay(CALM_MS);
+    const { shards = [] } = (await client.request<Partial<ClusterStatus>>('tranche.status', {}, 1_500)) ?? {};
+    const hasShard = ({ name }: { name: string }) => shards.some(({ owner }) => owner === name);
+    if (orderNodes.every(hasShard) && shards.every(({ answering }) => answering)) return;
+  }
 }
 
 /** The replay publishes a book only when every shard, the venue's included, has taken it. */
