@@ -11,20 +11,21 @@ export interface HistoryPage {
   readonly archived?: boolean;
 }
 
-/** Follows an actor's links back from a record until it has `limit` steps. A record's steps are never split. */
+/** Follows an actor's links back from a record until it has `limit` steps or is at `since`. It splits no record. */
 export async function readHistory(
   journal: Journal,
-  start: { shard: string; actor: Address; position: Position },
+  start: { shard: string; actor: Address; position: Position; since?: Position },
   limit: number,
 ): Promise<HistoryPage> {
   const steps: StepRecord[] = [];
+  const { since = 0 } = start;
   let position = start.position;
-  while (position > 0 && steps.length < limit) {
+  while (position > since && steps.length < limit) {
     const record = await journal.readAt(start.shard, position);
     if (record === undefined) return { steps, archived: true };
     const own = readable(record).steps.filter((step) => step.actor === start.actor);
     steps.unshift(...own.filter((step) => step.input !== undefined));
     position = own[0]?.previous ?? 0;
   }
-  return position > 0 ? { steps, earlier: position } : { steps };
+  return position > since ? { steps, earlier: position } : { steps };
 }

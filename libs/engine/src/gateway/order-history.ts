@@ -21,6 +21,8 @@ export interface OrderHistory {
   readonly steps: readonly HistoryStep[];
   /** Present while there are earlier steps: pass it as `earlier`. */
   readonly earlier?: number;
+  /** Where this page ends: pass it as `since` to follow the order. */
+  readonly latest?: number;
   /** True when the earlier steps have left the journal for the archive. */
   readonly archived?: boolean;
 }
@@ -36,7 +38,7 @@ export function historyStep({ time, input, state, events }: StepRecord): History
 
 export async function orderHistory(
   { topology, callShard, journal }: { topology: Topology; callShard: CallShard; journal: Journal },
-  { id, earlier, limit }: HistoryQuery,
+  { id, earlier, since, limit }: HistoryQuery,
 ): Promise<Reply<OrderHistory>> {
   const actor = orderAddress(id);
   const shard = topology.shardOf(actor);
@@ -44,6 +46,6 @@ export async function orderHistory(
   if (located.kind !== 'answered') return refusalOf(located);
   if (located.body === 0) return refusal('not_found', `there is no order ${id}`, 'id');
   const position = Math.min(earlier ?? Infinity, located.body);
-  const page = await readHistory(journal, { shard, actor, position }, limit);
-  return { ok: true, ...page, steps: page.steps.map(historyStep) };
+  const page = await readHistory(journal, { shard, actor, position, since }, limit);
+  return { ok: true, ...page, latest: position, steps: page.steps.map(historyStep) };
 }

@@ -25,6 +25,8 @@ export const historyQuerySchema = z.strictObject({
   id: idSchema,
   /** Pages go back in time; give the `earlier` of the page before. */
   earlier: z.int().positive().optional(),
+  /** Only steps that are new; give the `latest` of an earlier reply. */
+  since: z.int().positive().optional(),
   limit: z.int().min(1).max(MAX_HISTORY_PAGE).default(100),
 });
 export type HistoryQuery = z.output<typeof historyQuerySchema>;
