@@ -3,8 +3,8 @@ import nx from '@nx/eslint-plugin';
 import typescript from 'typescript-eslint';
 
 const layers = ['app', 'io', 'assembly', 'actors', 'base'].map((layer) => `layer:${layer}`);
-const pureProjects = 'contracts,runtime,orders,risk,market,matching,factors,signals,monitoring,engine';
-const actorProjects = 'orders,risk,market,matching,factors,signals,monitoring';
+const pureProjects = 'contracts,runtime,orders,risk,market,matching,broker,factors,signals,monitoring,engine';
+const actorProjects = 'orders,risk,market,matching,broker,factors,signals,monitoring';
 const tests = ['**/*.test.ts', 'test/**'];
 const fromStep = 'Actors are deterministic: take time from the step and randomness from a seed in the state.';
 
@@ -28,7 +28,7 @@ export default typescript.config(
     },
   },
   {
-    files: ['{apps,libs}/**/*.ts'],
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
     ignores: tests,
     languageOptions: { parserOptions: { project: './tsconfig.json' } },
     rules: {

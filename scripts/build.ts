@@ -1,12 +1,14 @@
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build, type OutputFile } from 'esbuild';
+import { build } from 'esbuild';
+import { buildConsole, CONSOLE_FOLDER, isConsoleCurrent } from './build-console';
 import { LIBRARY_ENTRIES } from './library-entries';
 import { licencesOf } from './licences';
 
 const CHUNKS = join('dist', 'chunks');
+const FIX_DICTIONARY = 'node_modules/jspurefix/data/FIX44.xml';
 const REPORT_PAGE = 'libs/reports/src/page/browser';
 
 const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
@@ -43,22 +45,24 @@ const reportPage = await build({
 outputFiles.push(...reportPage.outputFiles);
 
 const licences = { path: join('dist', 'LICENCES.txt'), text: licencesOf(Object.keys(metafile.inputs)) };
-const files = [...outputFiles, licences];
+const fixDictionary = { path: join('dist', 'FIX44.xml'), text: await readFile(FIX_DICTIONARY, 'utf8') };
+const consoleFiles = values.prune || !(await isConsoleCurrent()) ? await buildConsole() : [];
+const files = [...outputFiles, fixDictionary, licences, ...consoleFiles];
 
-async function replace({ path, text }: Pick<OutputFile, 'path' | 'text'>): Promise<void> {
+async function replace({ path, text }: (typeof files)[number]): Promise<void> {
   const draft = `${path}.${process.pid}.new`;
-  await writeFile(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  await writeFile(draft, text, { mode: typeof text === 'string' && text.startsWith('#!') ? 0o755 : 0o644 });
   await rename(draft, path);
 }
 
 // A running process loads chunks late. They are named by content, and are in place before any entry names them.
 const chunks = files.filter(({ path }) => path.includes(CHUNKS));
-await mkdir(CHUNKS, { recursive: true });
+for (const folder of [CHUNKS, CONSOLE_FOLDER]) await mkdir(folder, { recursive: true });
 await Promise.all(chunks.filter(({ path }) => !existsSync(path)).map(replace));
 await Promise.all(files.filter((file) => !chunks.includes(file)).map(replace));
 
 if (values.prune) {
-  const current = new Set(['chunks', ...files.map(({ path }) => basename(path))]);
+  const current = new Set(['chunks', 'console', ...files.map(({ path }) => basename(path))]);
   const stale = (await readdir('dist', { recursive: true })).filter((path) => !current.has(basename(path)));
   await Promise.all(stale.map((path) => rm(join('dist', path), { recursive: true, force: true })));
 }

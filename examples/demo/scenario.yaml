@@ -1,4 +1,4 @@
-# A busy desk on 25 minutes of synthetic data: three stocks and their perpetual futures, four portfolios.
+# A busy desk on 25 minutes of synthetic data: three stocks and their perpetual futures, five portfolios.
 instruments:
   - { venue: sim, symbol: ABC, tickSize: '0.01', lotSize: '1' }
   - { venue: sim, symbol: KLM, tickSize: '0.01', lotSize: '1' }
@@ -16,6 +16,16 @@ risk:
   limits: { maxOrderNotional: '2000000' }
 positions:
   - { portfolio: income, venue: sim, symbol: XYZ, quantity: '8000', averagePrice: '99.95' }
+factors: { bigTradeQuantity: 400 }
+strategies:
+  - name: imbalance
+    instruments: [{ venue: sim, symbol: ABC }]
+    # A made-up rule in a model's clothing: follow the heavier side of the book.
+    models: [{ path: model.txt }]
+    buyAbove: 0.5
+    sellBelow: -0.5
+    order: { quantity: 100, orderType: market, portfolio: signals }
+    maxPosition: 200
 seed: 1
 
 commands:

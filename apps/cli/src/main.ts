@@ -2,8 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addBacktestCommands } from './commands/backtest';
+import { addConsoleCommands } from './commands/console';
 import { addDataCommands } from './commands/data';
 import { addFactorCommands } from './commands/factors';
+import { addMonitoringCommands } from './commands/monitoring';
 import { addOrderCommands } from './commands/order';
 import { addRiskCommands } from './commands/risk';
 import { addRunCommands } from './commands/run';
@@ -24,8 +26,10 @@ addStoreCommands(program);
 addOrderCommands(program);
 addRiskCommands(program);
 addSystemCommands(program);
+addConsoleCommands(program);
 addDataCommands(program);
 addFactorCommands(program);
+addMonitoringCommands(program);
 
 try {
   await program.parseAsync();

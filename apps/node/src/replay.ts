@@ -1,7 +1,7 @@
 import { InputError, type Setup } from '@tranche/contracts';
 import type { MarketData } from '@tranche/datafiles';
 import { Replay, schedule, type ReplayOptions, type ScenarioCommand } from '@tranche/engine';
-import { Stopped } from '@tranche/runtime';
+import { Stopped, type Log } from '@tranche/runtime';
 import { EventPublisher } from './event-publisher';
 import { patiently, type ClusterLink } from './join-cluster';
 
@@ -10,18 +10,25 @@ export interface ReplayInput {
   readonly data: MarketData;
   readonly commands: readonly ScenarioCommand[];
   readonly speed: number;
+  readonly headStart?: ReplayOptions['headStart'];
   readonly call: ReplayOptions['call'];
 }
 
-export interface RunningReplay {
+export interface RunningFeed {
   /** Settles when it has been stopped, or has failed. */
   readonly ended: Promise<void>;
   stop(): Promise<void>;
 }
 
+export function warnOfRefusal(log: Log): ReplayOptions['onReply'] {
+  return ({ operation, index }, reply) => {
+    if (!reply.ok) log.warn({ operation, command: index + 1, ...reply.error }, 'a scenario command was refused');
+  };
+}
+
 /** Resolves when the cluster has the scenario's settings and its first books. */
-export async function startReplay({ connection, ports }: ClusterLink, input: ReplayInput): Promise<RunningReplay> {
-  const { data, speed, call } = input;
+export async function startReplay({ connection, ports }: ClusterLink, input: ReplayInput): Promise<RunningFeed> {
+  const { data, speed, headStart, call } = input;
   const { eventCount, firstTime, firstBookTime, lastTime } = data;
   if (firstTime === null || firstBookTime === null || lastTime === null) {
     throw new InputError("the scenario's data holds no order book for its instruments, so there is nothing to replay");
@@ -36,13 +43,11 @@ export async function startReplay({ connection, ports }: ClusterLink, input: Rep
       tapes: data.tapes(),
       commands: schedule(input.commands, firstBookTime),
       speed,
+      headStart,
       call,
       isStopped: () => stopped,
       onFrame: ({ tape }) => events.publishBooks(tape, setup.instruments),
-      onReply({ operation, index }, reply) {
-        if (!reply.ok)
-          ports.log.warn({ operation, command: index + 1, ...reply.error }, 'a scenario command was refused');
-      },
+      onReply: warnOfRefusal(ports.log),
     }),
   );
   const ended = replay.run().catch((error: unknown) => {

@@ -49,7 +49,7 @@ export class TradingNode {
   readonly gateway: Gateway;
   readonly topology: Topology;
   private readonly membership: Membership<TradingShard>;
-  private readonly directory: Directory = {
+  readonly directory: Directory = {
     here: (shard) => this.membership.running(shard),
     ownerOf: (shard) => this.membership.table.owners[shard],
   };

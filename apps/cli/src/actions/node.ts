@@ -1,7 +1,8 @@
 import { caselessEnum, InputError, labelSchema, validate } from '@tranche/contracts';
 import { ROLES } from '@tranche/engine';
-import { startNode } from '@tranche/node';
+import { endpointsFrom, startNode, TradingConsole } from '@tranche/node';
 import * as z from 'zod';
+import { CONSOLE_FILES } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
 import { loadFactorCode } from './factor-modules';
 import { takeHttpPort, type HttpFlags } from './http';
@@ -28,18 +29,21 @@ export function node(flags: NodeFlags): Promise<never> {
     });
     if (!identity.ok) throw new InputError(`--${identity.error.message}`);
     const http = await takeHttpPort(service, flags);
+    const tradingConsole = http && new TradingConsole(http, CONSOLE_FILES);
+    const algorithms = await loadAlgorithms(flags.algorithms ?? []);
     const running = await startNode({
       ...flags,
       name: identity.value.name,
       roles: identity.value.roles,
       connection: { servers: flags.servers },
-      algorithms: await loadAlgorithms(flags.algorithms ?? []),
+      algorithms,
       factorCode: await loadFactorCode(flags.factors ?? []),
       log: createLog(),
       metrics: http?.metrics,
+      endpoints: endpointsFrom(process.env),
     });
     service.onStop(() => running.stop());
-    await http?.serve(running);
+    await http?.serve(running, tradingConsole!.routes(algorithms));
     console.log(
       `ready: node ${running.name} on ${running.connection.getServer()}${http ? `, HTTP on ${http.url}` : ''}`,
     );

@@ -2,13 +2,16 @@ import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '@tranche/contracts';
-import { loadScenario, openMarketData } from '@tranche/datafiles';
+import { openMarketData } from '@tranche/datafiles';
+import type { OperationName } from '@tranche/engine';
 import { startNatsServer } from '@tranche/nats-server';
-import { openHttp, startNode, startReplay } from '@tranche/node';
+import { endpointsFrom, openHttp, startLiveFeed, startNode, startReplay, TradingConsole } from '@tranche/node';
 import { FORMAT_VERSION, readable, type Versioned } from '@tranche/runtime';
-import { DEMO_SCENARIO } from '../bundled';
+import { CONSOLE_FILES, DEMO_SCENARIO } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
 import { loadFactorCode, prepareFactors } from './factor-modules';
+import { loadAnyScenario } from './live-scenario';
+import { DEMO_HEAD_START, monitorDemo } from './demo';
 import { createLog, runService } from './service';
 
 export interface UpFlags {
@@ -45,10 +48,15 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
   return runService(async (service) => {
     const { store, port, speed = 1 } = flags;
     const log = createLog();
+    const endpoints = endpointsFrom(process.env);
     const http = await openHttp(flags.httpPort);
     service.onStop(() => http.close());
+    const tradingConsole = new TradingConsole(http, CONSOLE_FILES);
     const path = await scenarioPath(given, flags);
-    const scenario = path === undefined ? undefined : await loadScenario(path);
+    const scenario = path === undefined ? undefined : await loadAnyScenario(path);
+    const exchanges = scenario?.exchanges;
+    if (exchanges && flags.speed !== undefined)
+      throw new InputError('--speed is for a replay, and this scenario is live');
     const algorithms = await loadAlgorithms(scenario?.algorithms ?? []);
     const research = scenario && (await prepareFactors(scenario, algorithms));
     const statistics = scenario?.setup.factors !== undefined;
@@ -62,6 +70,7 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
       name: NODE_NAME,
       storageLimit: server.storageLimit,
       metrics: http.metrics,
+      endpoints,
       algorithms,
       factorCode: research?.factorCode ?? (await loadFactorCode([])),
       log,
@@ -70,19 +79,18 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
     service.onStop(() => Promise.race([node.stop(), server.exited]));
     const endings = [server.exited.then(() => Promise.reject(new InputError('the NATS server has ended')))];
 
+    if (flags.demo) await monitorDemo(node.operations);
     if (path !== undefined && scenario && data) {
-      const replay = await startReplay(node, {
-        ...scenario,
-        ...research,
-        data,
-        speed,
-        call: (name, body) => node.node.gateway[name](body),
-      });
-      service.onStop(() => Promise.race([replay.stop(), server.exited]));
-      endings.push(replay.ended as Promise<never>);
+      const { gateway, directory } = node.node;
+      const input = { ...scenario, ...research, call: (name: OperationName, body: unknown) => gateway[name](body) };
+      const feed = await (exchanges
+        ? startLiveFeed(node, { ...input, exchanges, directory })
+        : startReplay(node, { ...input, data, speed, headStart: flags.demo ? DEMO_HEAD_START : undefined }));
+      service.onStop(() => Promise.race([feed.stop(), server.exited]));
+      endings.push(feed.ended as Promise<never>);
       await rememberScenario(store, path);
     } else log.warn('there is no scenario, so no instrument is known yet: load one with "tranche replay"');
-    await http.serve(node);
+    await http.serve(node, tradingConsole.routes(algorithms));
     console.log(`ready: NATS on ${server.url}, HTTP on ${http.url}, store in ${store}`);
     await Promise.race(endings);
   });

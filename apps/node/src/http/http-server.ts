@@ -42,8 +42,18 @@ export class HttpServer {
     return `http://${isIPv6(address) ? `[${address}]` : address}:${port}`;
   }
 
-  async serve(node: RunningNode, ...more: Routes[]): Promise<void> {
+  serve(node: RunningNode, ...more: Routes[]): Promise<void> {
+    return this.route((app) => this.addRoutes(app, node, more));
+  }
+
+  async route(add: (app: FastifyInstance) => Promise<void> | void): Promise<void> {
     const app = (this.app = fastify({ serverFactory: () => this.server }));
+    await add(app);
+    await app.ready();
+    this.handle = (request, response) => app.routing(request, response);
+  }
+
+  private addRoutes(app: FastifyInstance, node: RunningNode, more: readonly Routes[]): void {
     const { metrics } = this;
     metrics.watch(node);
     app.get('/healthz', (_request, reply) => reply.type(TEXT).send('ok\n'));
@@ -52,8 +62,6 @@ export class HttpServer {
     );
     app.get('/metrics', async (_request, reply) => reply.type(metrics.contentType).send(await metrics.text()));
     for (const routes of more) void app.register(async (scope) => routes(scope, node));
-    await app.ready();
-    this.handle = (request, response) => app.routing(request, response);
   }
 
   async close(): Promise<void> {

@@ -1,11 +1,11 @@
-import { MILLISECOND, type Micros, type Reply, type Setup } from '@tranche/contracts';
+import { MILLISECOND, type Micros, type Setup } from '@tranche/contracts';
 import type { Market } from '@tranche/market';
 import { sleep } from '@tranche/runtime';
 import { contentId } from '../deployment';
-import type { OperationName } from '../gateway/gateway';
 import type { ScheduledCommand } from '../scheduled-commands';
 import { Broadcaster, type FeedPorts, type Pace } from './broadcaster';
 import { deploy } from './deploy';
+import { runCommand, type CommandRunner } from './run-command';
 import { TapeCursor, type Cut, type Tapes } from './tape-cursor';
 
 const FRAME_MS = 25;
@@ -15,19 +15,17 @@ const MAX_FRAME_CELLS = 65_536;
 const BUSY_SPAN: Micros = 250 * MILLISECOND;
 /** After a stall, as in a take-over, the replay goes on from where it was instead of racing to catch up. */
 const MAX_CATCH_UP_MS = 250;
-const COMMAND_RETRY_MS = 100;
 
-export interface ReplayOptions {
+export interface ReplayOptions extends CommandRunner {
   readonly setup: Setup;
   readonly data: { readonly eventCount: number; readonly firstTime: Micros; readonly lastTime: Micros };
   readonly tapes: Tapes;
   readonly commands: readonly ScheduledCommand[];
   /** Market seconds for each real second. */
   readonly speed: number;
-  readonly call: (operation: OperationName, body: unknown) => Promise<Reply<object>>;
-  readonly onReply: (command: ScheduledCommand, reply: Reply<object>) => void;
+  /** So much of the data's start is played as fast as the cluster takes it. */
+  readonly headStart?: Micros;
   readonly onFrame?: (cut: Cut, market: Market) => void;
-  readonly isStopped: () => boolean;
 }
 
 /** Plays recorded data into a cluster. Its watermark is the cluster's time, and runs on after the data ends. */
@@ -75,12 +73,15 @@ export class Replay {
   async run(): Promise<void> {
     const { clock } = this.ports;
     const perMs = this.options.speed * MILLISECOND;
+    const { data, headStart } = this.options;
+    const hurryUntil = headStart === undefined ? 0 : data.firstTime + headStart;
     let target = this.time;
     let measuredAt = clock.now();
     while (!this.options.isStopped()) {
       if (this.time >= Math.floor(target)) await sleep(clock, Math.max(0, measuredAt + FRAME_MS - clock.now()));
       const now = clock.now();
       target = Math.min(target + (now - measuredAt) * perMs, this.time + MAX_CATCH_UP_MS * perMs);
+      target = Math.max(target, hurryUntil);
       measuredAt = now;
       const { busy, nextDeadline } = this.pace;
       const quietUntil = Math.max(this.time + BUSY_SPAN, busy ? 0 : nextDeadline);
@@ -100,21 +101,9 @@ export class Replay {
     this.time = time;
     if (next === Infinity && !this.dataEnded) this.ports.log.info({}, 'the data has ended; the clock runs on');
     this.dataEnded = next === Infinity;
-    while ((this.commands.at(-1)?.at ?? Infinity) <= time) await this.runCommand(this.commands.pop()!);
-  }
-
-  private async runCommand(command: ScheduledCommand): Promise<void> {
-    const { call, onReply, isStopped } = this.options;
-    // Named by content, so that a replay which restarts at this very time does not run it twice.
-    const requestId = `replay-${contentId(JSON.stringify(command))}`;
-    const isObject = typeof command.body === 'object' && command.body !== null;
-    const body = isObject ? { requestId, ...command.body } : command.body;
-    this.pace = { ...this.pace, busy: true };
-    while (!isStopped()) {
-      const reply = await call(command.operation, body);
-      if (reply.ok || (reply.error.code !== 'unavailable' && reply.error.code !== 'overloaded'))
-        return onReply(command, reply);
-      await sleep(this.ports.clock, COMMAND_RETRY_MS);
+    while ((this.commands.at(-1)?.at ?? Infinity) <= time) {
+      this.pace = { ...this.pace, busy: true };
+      await runCommand(this.commands.pop()!, this.options, this.ports.clock);
     }
   }
 }

@@ -4,6 +4,7 @@ import { SIGNALS_FILE } from '../factors/factor-files';
 import type { OutputFile } from '../output-folder';
 import { pageFile } from '../page/shell';
 import type { HistorySpool } from './history-spool';
+import { INSPECTOR_FILE } from './inspector-file';
 import type { MarketSamples } from './market-samples';
 import { backtestPage } from './page';
 import type { BacktestRun } from './run';
@@ -48,5 +49,6 @@ export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
     content: ({ result }) => result.replies.map((reply) => `${JSON.stringify(reply)}\n`).join(''),
   },
   { name: 'history.jsonl', mark: /^\{"version":\d+,"orderId":/, content: ({ history }) => history.read() },
+  INSPECTOR_FILE,
   pageFile('report.html', (run) => backtestPage(run, run.summary, run.market)),
 ];

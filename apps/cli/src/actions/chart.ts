@@ -1,0 +1,5 @@
+import { chartGraph, mermaidOf, orderMachine } from '@tranche/orders';
+
+export function chart(): void {
+  console.log(mermaidOf(chartGraph(orderMachine)));
+}

@@ -1,0 +1,143 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { preciseClock } from '../data/figures';
+import { useKeys } from '../ui/keys';
+import { Button, Empty, Panel, StateBadge, Tabs } from '../ui/parts';
+import { figureColumn, Table, textColumn, type Column } from '../ui/table';
+import { contextLines, type ContextLine } from './context-changes';
+import { changesState, isCommand, operatorOf, summaryOf, type Moment } from './moments';
+import type { Inspected } from './use-order';
+
+const COLUMNS: Column<Moment>[] = [
+  figureColumn('Step', 44, ({ number }) => <span className="faint">{number}</span>, { grow: 0 }),
+  textColumn(
+    'Time',
+    96,
+    ({ step }) => (
+      <span className="muted" title={step.time}>
+        {preciseClock(step.time)}
+      </span>
+    ),
+    { grow: 0 },
+  ),
+  textColumn('Event', 200, (moment) => (
+    <span title={summaryOf(moment)}>
+      {changesState(moment) && moment.after && <StateBadge state={moment.after.value} />}{' '}
+      {isCommand(moment) ? <b>{summaryOf(moment)}</b> : summaryOf(moment)}
+      {operatorOf(moment) && <span className="muted"> by {operatorOf(moment)}</span>}
+    </span>
+  )),
+];
+
+interface TimelineProps {
+  readonly history: Inspected;
+  readonly shown: Moment | undefined;
+  readonly isFollowing: boolean;
+  /** Undefined follows the order. */
+  readonly show: (moment: Moment | undefined) => void;
+  readonly loadEarlier: () => void;
+}
+
+export function Timeline({
+  history: { moments, earlier, archived },
+  shown,
+  isFollowing,
+  show,
+  loadEarlier,
+}: TimelineProps): ReactNode {
+  const [filter, setFilter] = useState<'All' | 'Key'>('All');
+  const rows = useMemo(
+    () => moments.filter((it) => filter === 'All' || isCommand(it) || changesState(it)).reverse(),
+    [moments, filter],
+  );
+  const at = shown?.number ?? 0;
+  const back = (among: readonly Moment[]): void => show(among.find(({ number }) => number < at) ?? shown);
+  const on = (among: readonly Moment[]): void => show(among.findLast(({ number }) => number > at));
+  useKeys({
+    ArrowLeft: () => back(rows),
+    ArrowRight: () => on(rows),
+    '[': () => back(rows.filter(changesState)),
+    ']': () => on(rows.filter(changesState)),
+    Home: () => show(moments[0]),
+    End: () => show(undefined),
+  });
+  const tools = (
+    <>
+      <Tabs label="Steps" options={['All', 'Key']} value={filter} onChange={setFilter} />
+      <Button className="icon" aria-label="Step back" title="Step back" onClick={() => back(rows)}>
+        ←
+      </Button>
+      <Button className="icon" aria-label="Step on" title="Step on" onClick={() => on(rows)}>
+        →
+      </Button>
+      <Button disabled={isFollowing} onClick={() => show(undefined)} shortcut="End">
+        Latest
+      </Button>
+    </>
+  );
+  return (
+    <Panel title="Timeline" tools={tools} className="timeline">
+      <Table
+        label="Steps"
+        columns={COLUMNS}
+        rows={rows}
+        keyOf={({ number }) => String(number)}
+        cursor={String(at)}
+        onCursor={show}
+        empty={<Empty title="No step is in the journal" />}
+      />
+      {(earlier !== undefined || archived) && (
+        <footer>
+          {archived ? (
+            'Earlier steps are in the archive.'
+          ) : (
+            <button className="plain" onClick={loadEarlier}>
+              Load earlier steps
+            </button>
+          )}
+        </footer>
+      )}
+    </Panel>
+  );
+}
+
+const CONTEXT_COLUMNS: Column<ContextLine>[] = [
+  textColumn('Field', 140, ({ path }) => (
+    <span className="muted" title={path}>
+      {path}
+    </span>
+  )),
+  textColumn('Value', 150, ({ before, after }) =>
+    before === after ? (
+      after
+    ) : (
+      <span title={`${before ?? 'nothing'} → ${after ?? 'nothing'}`}>
+        {after !== undefined && <ins>{after}</ins>} {before !== undefined && <del>{before}</del>}
+      </span>
+    ),
+  ),
+];
+
+export function Context({ moment }: { moment: Moment | undefined }): ReactNode {
+  const [part, setPart] = useState<'Changes' | 'All' | 'Input'>('Changes');
+  const lines =
+    part === 'Input'
+      ? contextLines(moment?.step.input, moment?.step.input)
+      : contextLines(moment?.before?.context, moment?.after?.context).filter(
+          (it) => part === 'All' || it.before !== it.after,
+        );
+  return (
+    <Panel
+      title="Context"
+      className="context"
+      tools={<Tabs label="Context" options={['Changes', 'All', 'Input']} value={part} onChange={setPart} />}
+    >
+      <Table
+        label="Context fields"
+        columns={CONTEXT_COLUMNS}
+        rows={lines}
+        keyOf={({ path }) => path}
+        empty={<Empty title="This step changed nothing" />}
+      />
+    </Panel>
+  );
+}
