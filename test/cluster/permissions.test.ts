@@ -9,8 +9,13 @@ const under = (prefix: string, names: string) => names.split(' ').map((name) => 
 const commands = [
   ...under('tranche.order', 'submit pause resume terminate amend'),
   ...under('tranche.risk', 'kill lift limits'),
+  ...under('tranche.monitor', 'fix quotes trades sectors settings'),
+  ...under('tranche', 'limits.set limits.remove alerts.ack'),
 ];
-const reads = [...under('tranche.order', 'get list history'), 'tranche.risk.show', 'tranche.status'];
+const reads = [
+  ...under('tranche.order', 'get list history'),
+  ...under('tranche', 'risk.show monitor.nbbo monitor.activity limits.list alerts.list status'),
+];
 const apiPrefix = 'tranche.js';
 const entryReads = under(apiPrefix, 'INFO STREAM.INFO.KV_TRANCHE_ORDERS STREAM.MSG.GET.KV_TRANCHE_ORDERS');
 const guarded = [
@@ -19,6 +24,8 @@ const guarded = [
   '_TRANCHE.inbox.x',
   '$KV.TRANCHE_ORDERS.A',
   '$KV.TRANCHE_CONTROL.A',
+  '$KV.TRANCHE_LIMITS.A',
+  '_TRANCHE.alerts.A',
   'tranche.events.order.A',
 ];
 const management = [

@@ -9,6 +9,7 @@ import {
   type DecimalText,
   type InstrumentRef,
   type Micros,
+  type Refusal,
   type Side,
   type SignalEvent,
   type Strategy,
@@ -62,11 +63,18 @@ type SignalStep = Step<SignalState, Pending, AlertEvent>;
 export interface SignalWorld {
   readonly strategies: readonly Strategy[];
   readonly algorithms: Algorithms;
+  /** Why the host takes no new orders now, if there is a reason. */
+  readonly refuseSubmit?: () => Refusal | undefined;
   readonly onSignal: (signal: SignalEvent, step: Step) => void;
 }
 
 const signed = (quantity: DecimalText, side: Side): Decimal => new Decimal(quantity).times(side === 'buy' ? 1 : -1);
 const endOf = ({ request }: SubmitCommand): Micros => fromIso(request.endTime!);
+
+function alertRefusal(strategy: string, orderId: string, reason: string, step: SignalStep): void {
+  const message = `The order of a signal of ${strategy} was refused: ${reason}`;
+  step.emit({ type: 'alert', time: step.time, code: 'signal_refused', message, orderId });
+}
 
 /** Turns one instrument's scores into orders, within each strategy's position cap. Its rows are pending orders. */
 class SignalActor implements Actor<SignalState, Pending, Scored | OrderOutcome, AlertEvent> {
@@ -109,7 +117,9 @@ class SignalActor implements Actor<SignalState, Pending, Scored | OrderOutcome, 
     const parsed = submitFor(strategy, { instrument, side, minute, firedAt: step.time }, this.world.algorithms);
     if (!parsed.ok) throw new Error(parsed.error.message);
     const { command } = parsed;
-    this.submit({ strategy: name, command, askAt: endOf(command) + FIRST_ASK }, step);
+    const refused = this.world.refuseSubmit?.();
+    if (refused) alertRefusal(name, command.id, refused.error.message, step);
+    else this.submit({ strategy: name, command, askAt: endOf(command) + FIRST_ASK }, step);
     this.world.onSignal({ ...signal, orderId: command.id }, step);
   }
 
@@ -126,8 +136,7 @@ class SignalActor implements Actor<SignalState, Pending, Scored | OrderOutcome, 
     const order = this.pending.get(orderId);
     if (order === undefined) return;
     if ('refused' in outcome) {
-      const message = `The order of a signal of ${order.strategy} was refused: ${outcome.refused}`;
-      if (!order.wasRefused) step.emit({ type: 'alert', time: step.time, code: 'signal_refused', message, orderId });
+      if (!order.wasRefused) alertRefusal(order.strategy, orderId, outcome.refused, step);
       // Until its window has ended, a repeat of the letter may still be accepted.
       if (outcome.time < endOf(order.command)) return this.keep({ ...order, wasRefused: true }, step);
     } else {

@@ -6,6 +6,7 @@ import {
   fromIso,
   MINUTE,
   randomSequence,
+  refusal,
   SECOND,
   settingsSchema,
   strategySchema,
@@ -90,6 +91,16 @@ describe('a signal', () => {
     const { signals, orders, alerts } = await backtest(setup, '++');
     expect([story(signals), orders]).toEqual([['buy', 'buy'], []]);
     expect(alerts[0]).toMatchObject({ code: 'signal_refused', message: expect.stringContaining('maxOrderNotional') });
+  });
+
+  it('sends no order while the host refuses submits, as it does when its store is nearly full', async () => {
+    const { tapes, dataEndsAt } = leaning('+');
+    const host = { refuseSubmit: () => refusal('overloaded', 'the store is full'), tapes, commands: [] };
+    const { orders, alerts } = await runBacktest({ ...host, setup: { ...setupOf(onImbalance), dataEndsAt } });
+    expect([orders, alerts]).toMatchObject([
+      [],
+      [{ code: 'signal_refused', message: expect.stringContaining('full') }],
+    ]);
   });
 
   it('fires only while the market is open', async () => {

@@ -4,6 +4,7 @@ import {
   type FactorEvent,
   type Instrument,
   type Micros,
+  type Refusal,
   type SeriesEvent,
   type Setup,
   type SignalEvent,
@@ -37,6 +38,7 @@ export interface FactorOptions {
   /** On the local host, they go straight to these. */
   readonly onBar?: (bar: ClosedBar) => void;
   readonly onSignal?: (signal: SignalEvent) => void;
+  readonly refuseSubmit?: () => Refusal | undefined;
   /** For a run that will never recover: open windows are not stored. */
   readonly skipSaving?: boolean;
 }
@@ -85,10 +87,11 @@ export class FactorDesk {
   }
 
   get kinds(): ActorKind[] {
-    const { algorithms, onSignal } = this.options;
+    const { algorithms, onSignal, refuseSubmit } = this.options;
     const signals = createSignalKind({
       strategies: this.setup.strategies ?? [],
       algorithms,
+      refuseSubmit,
       onSignal: (signal, step) => (onSignal ? onSignal(signal) : this.keep([signal], step)),
     });
     return [createFactorKind(this.actor), seriesOutboxKind, signals];
