@@ -21,6 +21,7 @@ export default defineConfig({
       project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/{scenario,simulation,audit}/**/*.test.ts']),
       project('system', ['test/{cli,cluster}/**/*.test.ts']),
       project('real-data', ['test/real-data/**/*.test.ts']),
+      project('venues', ['test/venues/**/*.test.ts']),
       project('install', ['test/install/**/*.test.ts']),
     ],
   },

@@ -24,6 +24,19 @@ export interface RigOptions extends Pick<SettingsInput, 'simulator' | 'risk'> {
   dataEndsAt?: number;
 }
 
+export function childOf(
+  { id, side, quantity, at }: { id: string; side: Side; quantity: number; at: number },
+  time: number,
+  rest: Partial<ChildOrder> = {},
+): ChildOrder {
+  const terms = { side, quantity: String(quantity), price: String(at), type: 'limit', timeInForce: 'gtc' } as const;
+  const times = { sentAt: time, sendBy: time + 30 * SECOND, generation: 0 };
+  return { ...ABC, id, parentId: 'P', portfolio: 'default', ...terms, ...times, ...rest };
+}
+
+export const fillsIn = (events: readonly TradingEvent[]) =>
+  events.flatMap((it) => (it.type === 'fill' ? `${it.childId} ${it.quantity}@${it.price} ${it.liquidity}` : []));
+
 /** One instrument's simulator and market. Prices and sizes are plain numbers. */
 export function simulatorRig({ instrument: given, dataEndsAt, ...settings }: RigOptions = {}) {
   const instruments = [{ ...ABC, tickSize: '0.01', lotSize: '1', ...given }];
@@ -68,17 +81,12 @@ export function simulatorRig({ instrument: given, dataEndsAt, ...settings }: Rig
       feed();
     },
     send(id: string, side: Side, quantity: number, at: number, rest: Partial<ChildOrder> = {}) {
-      const terms = { side, quantity: String(quantity), price: String(at), type: 'limit', timeInForce: 'gtc' } as const;
-      const times = { sentAt: venue.time, sendBy: venue.time + 30 * SECOND, generation: 0 };
-      const child: ChildOrder = { ...ABC, id, parentId: 'P', portfolio: 'default', ...terms, ...times, ...rest };
+      const child = childOf({ id, side, quantity, at }, venue.time, rest);
       venue.receive({ type: 'child', child });
       return child;
     },
     cancel: (childId: string) => venue.receive({ type: 'cancel', childId, parentId: 'P', sendBy: START + 30 * SECOND }),
     report: (id: string) => venue.sent.findLast(({ slot }) => slot === id)?.message,
-    fills: () =>
-      venue.events.flatMap((it) =>
-        it.type === 'fill' ? `${it.childId} ${it.quantity}@${it.price} ${it.liquidity}` : [],
-      ),
+    fills: () => fillsIn(venue.events),
   };
 }

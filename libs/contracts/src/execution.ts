@@ -53,6 +53,25 @@ export interface FillTotals {
   readonly fees: DecimalText;
 }
 
+export const NO_FILLS: FillTotals = {
+  filledQuantity: '0',
+  filledNotional: '0',
+  filledValue: '0',
+  makerQuantity: '0',
+  fees: '0',
+};
+
+export function totalsBy(figure: (name: keyof FillTotals) => DecimalText): FillTotals {
+  return {
+    filledQuantity: figure('filledQuantity'),
+    filledNotional: figure('filledNotional'),
+    filledValue: figure('filledValue'),
+    makerQuantity: figure('makerQuantity'),
+    fees: figure('fees'),
+  };
+}
+
+/** A trade that a broker has busted or corrected is undone by one with its quantity and fee negated. */
 export interface Execution {
   readonly time: Micros;
   readonly price: DecimalText;
@@ -73,4 +92,23 @@ export interface ExecutionReport extends FillTotals {
   readonly reason?: string;
   /** The fills that led to this version. For people to read: only the totals count. */
   readonly fills: readonly Execution[];
+}
+
+/** A change to a child that had closed: a bust, a corrected trade or a late fill. */
+export interface Correction {
+  /** Grows with each of the venue's corrections. */
+  readonly number: number;
+  readonly child: ChildOrder;
+  /** The report that closed the child, which a correction can overtake. */
+  readonly closing: ExecutionReport;
+  /** What to add to the totals. Any figure may be negative. */
+  readonly change: FillTotals;
+  /** The child's, after the change. */
+  readonly filledQuantity: DecimalText;
+}
+
+/** From a venue to an order: every correction that the order may not have stored yet, oldest first. */
+export interface Corrections {
+  readonly type: 'corrections';
+  readonly corrections: readonly Correction[];
 }

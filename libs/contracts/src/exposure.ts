@@ -56,7 +56,9 @@ export interface Exposure {
    */
   readonly ask?: number;
   readonly legs: readonly ExposureLeg[];
-  /** True in an order's last message. */
+  /** After a correction to a finished order: the legs that the portfolio had counted, in case it has forgotten them. */
+  readonly counted?: readonly ExposureLeg[];
+  /** True once the order can fill no more. Only a correction follows that. */
   readonly finished: boolean;
 }
 

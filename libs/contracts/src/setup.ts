@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DEFAULT_PORTFOLIO, riskSettingsSchema, type RiskSettings } from './exposure';
 import type { FactorSetup, Strategy } from './factor-settings';
 import { labelSchema } from './fields';
+import type { FixVenue } from './fix-venue';
 import {
   instrumentKey,
   instrumentRefSchema,
@@ -52,6 +53,8 @@ export interface Setup {
   /** Present where minute factors are computed, as they are for any strategy. */
   readonly factors?: FactorSetup;
   readonly strategies?: readonly Strategy[];
+  /** The venues that are brokers. All others are simulated. */
+  readonly venues?: readonly FixVenue[];
   /** For recorded data: the time of each instrument's last event, by its index; null where there is none. */
   readonly dataEndsAt?: readonly (Micros | null)[];
 }

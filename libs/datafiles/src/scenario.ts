@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import {
   factorSettingsSchema,
+  fixVenueSchema,
   fromIso,
   InputError,
   instrumentKey,
@@ -15,8 +16,10 @@ import {
   type Setup,
 } from '@tranche/contracts';
 import { parseDocument } from './parse-document';
+import { completeLive, type OpenLive } from './scenario-live';
 import { loadProfiles } from './scenario-profiles';
 import { loadStrategies, strategiesSchema } from './scenario-strategies';
+import { checkVenues } from './scenario-venues';
 import { sourceSchema, type Source } from './source';
 import { validate } from './validate';
 
@@ -68,6 +71,7 @@ const scenarioSchema = settingsSchema.extend({
   profiles: z.array(sourceSchema.extend({ venue: labelSchema, symbol: labelSchema })).default([]),
   commands: z.array(commandSchema).default([]),
   algorithms: modulesSchema,
+  venues: z.array(fixVenueSchema).default([]),
   // In YAML, a key with nothing after it is null.
   factors: z.preprocess(
     (given) => (given === null ? {} : given),
@@ -77,8 +81,9 @@ const scenarioSchema = settingsSchema.extend({
 });
 
 /** Reads a scenario file, and the volume profiles that it names. Its market data is left for `openMarketData`. */
-export async function loadScenario(path: string): Promise<Scenario> {
-  const written = validate(scenarioSchema, await parseDocument(path), `${path}: `);
+export async function loadScenario(path: string, openLive?: OpenLive): Promise<Scenario> {
+  const document = await completeLive(await parseDocument(path), path, openLive);
+  const written = validate(scenarioSchema, document, `${path}: `);
   const {
     $schema,
     data: sources,
@@ -87,8 +92,10 @@ export async function loadScenario(path: string): Promise<Scenario> {
     algorithms: modules,
     factors,
     strategies,
+    venues,
     ...settings
   } = written;
+  checkVenues(venues, settings, path);
   const beside = (relative: string): string => resolve(dirname(path), relative);
   const locate = <Located extends Source>(source: Located): Located => ({ ...source, path: beside(source.path) });
 
@@ -121,5 +128,11 @@ export async function loadScenario(path: string): Promise<Scenario> {
   const data = sources.map(locate);
   const commandTimes = commands.flatMap(({ at }) => at ?? []);
   const profiles = await loadProfiles(profileSources.map(locate), settings.instruments, data, commandTimes);
-  return { setup: { ...settings, profiles, ...research }, data, commands, algorithms, factorModules };
+  return {
+    setup: { ...settings, profiles, ...research, ...(venues.length > 0 && { venues }) },
+    data,
+    commands,
+    algorithms,
+    factorModules,
+  };
 }

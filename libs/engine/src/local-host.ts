@@ -119,7 +119,9 @@ export class LocalHost {
   }
 
   private async open(): Promise<void> {
-    const { setup, startsAt, algorithms = builtInAlgorithms, onStored, keepJournal } = this.options;
+    const { startsAt, algorithms = builtInAlgorithms, onStored, keepJournal } = this.options;
+    // Here every venue is simulated, whatever the scenario names.
+    const { venues: _brokers, ...setup } = this.options.setup;
     const life = new Lifetime(LOCAL_SHARD, this.ports, (error) => {
       throw error;
     });

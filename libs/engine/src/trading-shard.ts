@@ -17,6 +17,7 @@ import type { Deployment } from './deployment';
 import { FactorDesk, type FactorOptions } from './factors/factor-desk';
 import type { FeedAnswer, Frame, Sync } from './feed/frames';
 import { Intake } from './feed/intake';
+import { LiveIntake } from './feed/live/live-intake';
 import { matchesQuery, type ListQuery } from './gateway/queries';
 import { watchFeed } from './monitoring/watch-feed';
 import type { ShardCall, ShardStatus } from './shard-calls';
@@ -54,6 +55,8 @@ export class TradingShard implements Tenant {
   private listening = false;
   private closing = false;
   private positionStoredAt = -Infinity;
+  /** Absent under replay. */
+  private readonly live: LiveIntake | undefined;
 
   static async open(life: Lifetime, options: TradingShardOptions): Promise<TradingShard> {
     const { deployment, topology } = options;
@@ -91,7 +94,10 @@ export class TradingShard implements Tenant {
     readonly intake: Intake,
     readonly world: OrderWorld,
     private readonly brokers: BrokerConnections,
-  ) {}
+  ) {
+    const { setup, replay } = options.deployment;
+    this.live = replay ? undefined : new LiveIntake(setup, intake, shard, life.ports.clock);
+  }
 
   get status(): ShardStatus {
     return { ...this.shard.load, time: this.shard.stage.time, feed: this.shard.feed };
@@ -101,7 +107,7 @@ export class TradingShard implements Tenant {
   start(): void {
     this.brokers.start(this.shard, () => this.readWallClock());
     this.life.after(WAIT_FOR_FEED_MS, () => this.listen());
-    if (this.options.deployment.replay === undefined) this.keepWallTime();
+    if (this.live) this.keepWallTime();
   }
 
   /** Exchanges letters with other shards. */
@@ -145,9 +151,11 @@ export class TradingShard implements Tenant {
     }
   }
 
-  private takeFromFeed(call: Frame | Sync, respond: (outcome: Outcome<FeedAnswer>) => void): void {
+  private takeFromFeed(given: Frame | Sync, respond: (outcome: Outcome<FeedAnswer>) => void): void {
     const { intake, shard } = this;
-    if (call.deploymentId !== this.options.deploymentId) return respond(answered({ status: 'other-deployment' }));
+    if (given.deploymentId !== this.options.deploymentId || this.live?.isReplaced(given))
+      return respond(answered({ status: 'other-deployment' }));
+    const call = this.live?.admit(given) ?? given;
     if (this.life.shard === MONITORING_SHARD && (call.type === 'sync' || intake.canTake(call.feedId, call.from)))
       watchFeed(shard, call);
     if (call.type === 'sync') intake.sync(call);
@@ -182,9 +190,10 @@ export class TradingShard implements Tenant {
 
   /** Overdue actors wake at the present, not at their deadlines: after an outage an order expires before it slices. */
   private readWallClock(): void {
-    if (this.options.deployment.replay !== undefined) return;
+    if (this.live === undefined) return;
     const { stage } = this.shard;
     stage.time = Math.max(stage.time, this.options.wallClock());
+    this.live.checkSilence();
     stage.wakeDue();
   }
 

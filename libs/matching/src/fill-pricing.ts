@@ -12,14 +12,6 @@ import {
   type SimulatorSettings,
 } from '@tranche/contracts';
 
-export const NO_FILLS: FillTotals = {
-  filledQuantity: '0',
-  filledNotional: '0',
-  filledValue: '0',
-  makerQuantity: '0',
-  fees: '0',
-};
-
 /** A fill in scaled integers. */
 export interface Match {
   readonly price: number;

@@ -1,8 +1,9 @@
-import { orderAddress, type ChildStatus, type ExecutionReport, type FillEvent } from '@tranche/contracts';
+import { orderAddress, type ChildStatus } from '@tranche/contracts';
 import { childRowKey, type ClosedChildren } from './closed-children';
-import { NO_FILLS, type FillPricing, type Match } from './fill-pricing';
+import type { FillPricing, Match } from './fill-pricing';
 import type { OpenChild } from './open-child';
 import type { Instruction, SimulatorStep } from './stored';
+import { cancelledUnseen, fillEventOf } from './venue-words';
 
 /** Records what happens to children. Each one that a step changes gets one row and one report, at the step's end. */
 export class Ledger {
@@ -28,24 +29,13 @@ export class Ledger {
   }
 
   fill(child: OpenChild, match: Match, step: SimulatorStep): void {
-    const { id: childId, parentId, venue, symbol, side, portfolio, operator, batchId } = child.order;
+    const { side } = child.order;
     const { execution, totals } = this.pricing.price(match, side, child.timeOf(step.time), child.totals);
     child.totals = totals;
     child.fills.push(execution);
     child.remaining -= match.quantity;
     this.touch(child);
-    step.emit({
-      type: 'fill',
-      childId,
-      parentId,
-      venue,
-      symbol,
-      side,
-      portfolio,
-      ...execution,
-      ...(operator !== undefined && { operator }),
-      ...(batchId !== undefined && { batchId }),
-    } satisfies FillEvent);
+    step.emit(fillEventOf(child.order, execution));
   }
 
   close(child: OpenChild, status: ChildStatus, reason?: string): void {
@@ -56,16 +46,7 @@ export class Ledger {
 
   /** Closes an id whose child has not come, so that it is not taken if it still does. */
   closeUnseen({ childId, parentId, sendBy }: Extract<Instruction, { type: 'cancel' }>, step: SimulatorStep): void {
-    const report: ExecutionReport = {
-      type: 'report',
-      childId,
-      version: 1,
-      time: step.time,
-      status: 'cancelled',
-      reason: 'cancelled before it reached the venue',
-      ...NO_FILLS,
-      fills: [],
-    };
+    const report = cancelledUnseen(childId, step.time);
     this.closed.add({ kind: 'closed', parentId, sendBy, report }, step);
     step.send(orderAddress(parentId), childId, report);
   }

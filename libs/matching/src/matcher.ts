@@ -8,6 +8,7 @@ import { Queues } from './queues';
 import { Ratio, wholeLots } from './ratio';
 import { RestingSide } from './resting-side';
 import type { SimulatorStep } from './stored';
+import { selfTradeReason } from './venue-words';
 
 /** Decides what fills. Our children trade with the feed's liquidity only, never with each other. */
 export class Matcher {
@@ -58,7 +59,7 @@ export class Matcher {
     if (isWhole || timeInForce !== 'fok') for (const match of matches) this.take(child, match.price, match, step);
     if (isWhole) return;
     if (blocker) {
-      const reason = `it would have traded with our own resting child ${blocker.order.id}`;
+      const reason = selfTradeReason(blocker.order.id);
       this.close(child, child.fills.length > 0 ? 'cancelled' : 'rejected', reason, step);
     } else if (timeInForce !== 'gtc' || type === 'market') {
       this.close(child, 'cancelled', 'the book did not offer enough within its price', step);

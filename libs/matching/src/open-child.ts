@@ -1,4 +1,5 @@
 import {
+  NO_FILLS,
   scale,
   type ChildOrder,
   type ChildStatus,
@@ -9,7 +10,6 @@ import {
   type Micros,
   type Side,
 } from '@tranche/contracts';
-import { NO_FILLS } from './fill-pricing';
 import type { OpenRow } from './stored';
 
 /** A child that the venue has taken. `price` and `remaining` are scaled integers. */

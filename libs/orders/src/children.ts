@@ -1,7 +1,10 @@
 import {
+  brokerAddress,
   Decimal,
   MINUTE,
+  NO_FILLS,
   SECOND,
+  totalsBy,
   venueAddress,
   type ChildOrder,
   type DecimalText,
@@ -12,7 +15,7 @@ import {
   type VenueMessage,
 } from '@tranche/contracts';
 import { countTowardsPace } from './gates';
-import { instrumentRefOf, NO_FILLS, sideOf, type LegName, type Order, type WorkingChild } from './order';
+import { instrumentRefOf, sideOf, type LegName, type Order, type WorkingChild } from './order';
 import { amountOf, minimumAmount, remainingAmount, unfilledQuantity } from './sizing';
 import type { Turn } from './turn';
 
@@ -92,6 +95,7 @@ export function bookReport(turn: Turn, report: ExecutionReport): void {
   }
   order.children = order.children.toSpliced(index, 1);
   if (child.leg === 'open') noteWhatIsLeft(turn, child);
+  if (child.leg === 'open' && child.cancelling === 'amend') noteDisplaced(turn, child);
   const { status, filledQuantity, time: closedAt, reason } = report;
   turn.step.emit({ type: 'child', child: childOrderOf(order, child), status, filledQuantity, closedAt, reason });
 }
@@ -99,7 +103,8 @@ export function bookReport(turn: Turn, report: ExecutionReport): void {
 function bookFills(turn: Turn, child: WorkingChild, report: ExecutionReport): FillTotals | undefined {
   const { order } = turn;
   const known = child.filled ?? NO_FILLS;
-  if (report.filledQuantity === known.filledQuantity && report.fees === known.fees) return child.filled;
+  const isSame = report.filledQuantity === known.filledQuantity && report.filledValue === known.filledValue;
+  if (isSame && report.fees === known.fees) return child.filled;
   const sum = order.filled[child.leg] ?? NO_FILLS;
   const filledNotional = addChange(sum.filledNotional, known.filledNotional, report.filledNotional);
   // Only an inverse contract's value differs from its notional.
@@ -109,20 +114,17 @@ function bookFills(turn: Turn, child: WorkingChild, report: ExecutionReport): Fi
       ? filledNotional
       : addChange(sum[name], known[name], report[name]),
   );
-  order.filled = order.offsets ? { ...order.filled, [child.leg]: totals } : { open: totals };
-  if (order.offsets) order.lastFillAt = turn.time;
-  turn.exposureChanged = true;
+  noteFilled(turn, child.leg, totals);
   return totalsBy((name) => report[name]);
 }
 
-function totalsBy(figure: (name: keyof FillTotals) => DecimalText): FillTotals {
-  return {
-    filledQuantity: figure('filledQuantity'),
-    filledNotional: figure('filledNotional'),
-    filledValue: figure('filledValue'),
-    makerQuantity: figure('makerQuantity'),
-    fees: figure('fees'),
-  };
+/** A bust can leave a leg with nothing, and so with no average price. */
+export function noteFilled(turn: Turn, leg: LegName, sum: FillTotals): void {
+  const { order } = turn;
+  const totals = sum.filledQuantity === '0' ? undefined : sum;
+  order.filled = order.offsets ? { ...order.filled, [leg]: totals } : { open: totals };
+  if (order.offsets) order.lastFillAt = turn.time;
+  turn.exposureChanged = true;
 }
 
 function addChange(sum: DecimalText, from: DecimalText, to: DecimalText): DecimalText {
@@ -145,12 +147,14 @@ function noteSetback({ order, time }: Turn, { leg, cancelling }: WorkingChild, r
   }
 }
 
-function noteWhatIsLeft(turn: Turn, closed: WorkingChild): void {
+export function noteWhatIsLeft(turn: Turn, closed: Pick<WorkingChild, 'price'>): void {
   const { order } = turn;
-  const instrument = turn.instrument();
-  order.exhausted = remainingAmount(order).lt(minimumAmount(order, instrument, closed.price)) || undefined;
-  if (closed.cancelling !== 'amend') return;
-  const unfilled = amountOf(order, instrument, unfilledQuantity(closed), closed.price);
+  order.exhausted = remainingAmount(order).lt(minimumAmount(order, turn.instrument(), closed.price)) || undefined;
+}
+
+function noteDisplaced(turn: Turn, closed: WorkingChild): void {
+  const { order } = turn;
+  const unfilled = amountOf(order, turn.instrument(), unfilledQuantity(closed), closed.price);
   order.displaced = unfilled.plus(order.displaced ?? 0).toFixed();
 }
 
@@ -161,8 +165,10 @@ function changeChildren({ order }: Turn, change: (child: WorkingChild) => Workin
   }
 }
 
-function tellVenue({ order, step }: Turn, child: WorkingChild, message: VenueMessage): void {
-  step.send(venueAddress(instrumentRefOf(order, child.leg)), child.id, message);
+function tellVenue({ order, step, world }: Turn, child: WorkingChild, message: VenueMessage): void {
+  const instrument = instrumentRefOf(order, child.leg);
+  const isBroker = world.setup.venues?.some(({ venue }) => venue === instrument.venue);
+  step.send(isBroker ? brokerAddress(instrument.venue) : venueAddress(instrument), child.id, message);
 }
 
 function cancelOf(order: Order, child: WorkingChild): VenueMessage {

@@ -1,12 +1,20 @@
-import { Decimal, portfolioAddress, roundDownTo, ZERO, type Exposure, type ExposureLeg } from '@tranche/contracts';
+import {
+  Decimal,
+  NO_FILLS,
+  portfolioAddress,
+  roundDownTo,
+  ZERO,
+  type Exposure,
+  type ExposureLeg,
+} from '@tranche/contracts';
 import { needsAllowance, reserve } from './allowance';
 import { unitsOf } from './offset-leg';
-import { childrenOf, instrumentRefOf, isSettled, NO_FILLS, sideOf, type LegName, type Order } from './order';
+import { childrenOf, instrumentRefOf, isSettled, sideOf, type LegName, type Order } from './order';
 import * as sizing from './sizing';
 import type { Turn } from './turn';
 import { latestMid } from './world';
 
-const SLOT = 'exposure';
+export const EXPOSURE_SLOT = 'exposure';
 
 export function askForGrant(turn: Turn): void {
   turn.order.ask = turn.order.exposureVersion + 1;
@@ -24,9 +32,14 @@ export function reportExposure(turn: Turn): void {
     version: ++order.exposureVersion,
     ask: order.ask,
     legs: order.offsets ? [open, ...offsetLegs(turn, open, finished)] : [open],
+    counted: order.counted && countedLegs({ ...order, filled: order.counted }),
     finished,
   };
-  turn.step.send(portfolioAddress(order.request.portfolio), SLOT, exposure);
+  turn.step.send(portfolioAddress(order.request.portfolio), EXPOSURE_SLOT, exposure);
+}
+
+function countedLegs(order: Order): ExposureLeg[] {
+  return (Object.keys(order.filled) as LegName[]).map((leg) => legOf(order, leg, ZERO, undefined));
 }
 
 function legOf(order: Order, leg: LegName, open: Decimal, price: string | undefined): ExposureLeg {

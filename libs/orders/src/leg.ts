@@ -1,7 +1,14 @@
-import { Decimal, type DecimalValue, type FillTotals, type Instrument, instrumentName } from '@tranche/contracts';
+import {
+  Decimal,
+  NO_FILLS,
+  type DecimalValue,
+  type FillTotals,
+  type Instrument,
+  instrumentName,
+} from '@tranche/contracts';
 import { cancelChildren } from './children';
 import { tradableBook, waitForBook } from './gates';
-import { childrenOf, NO_FILLS, sideOf, type LegName, type WorkingChild } from './order';
+import { childrenOf, sideOf, type LegName, type WorkingChild } from './order';
 import { priceChild, type Pricing } from './pricing';
 import { workingQuantity } from './sizing';
 import type { Turn } from './turn';

@@ -1,8 +1,15 @@
-import { Decimal, roundDownTo, type DecimalValue, type FillTotals, type Instrument } from '@tranche/contracts';
+import {
+  Decimal,
+  NO_FILLS,
+  roundDownTo,
+  type DecimalValue,
+  type FillTotals,
+  type Instrument,
+} from '@tranche/contracts';
 import { sendChild } from './children';
 import { maySend } from './gates';
 import { finiteDecimal, Leg, type SendResult } from './leg';
-import { NO_FILLS, sideOf } from './order';
+import { sideOf } from './order';
 import { contractsFor, fitChild, gridOf, lesserOf, minimumQuantity } from './sizing';
 import { offsetsEndAt } from './timetable';
 

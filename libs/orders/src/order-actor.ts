@@ -4,6 +4,7 @@ import {
   refusal,
   type AlertEvent,
   type ChildEvent,
+  type Corrections,
   type ExecutionReport,
   type Grant,
   type Hold,
@@ -17,6 +18,7 @@ import { settleAllowance } from './allowance';
 import { refuseAmendment } from './amendment';
 import { isNews } from './children';
 import { orderCommandSchemas, type OrderCommand, type SubmitCommand } from './commands';
+import { bookCorrection } from './corrections';
 import { askForGrant, reportExposure } from './exposure';
 import { obey } from './obey';
 import { isSettled, type Order, type OrderState } from './order';
@@ -27,7 +29,7 @@ import { Turn, type OrderStep } from './turn';
 import { viewOf, type OrderView } from './view';
 import type { OrderWorld } from './world';
 
-type Notice = ExecutionReport | Grant | Hold | Killed | { readonly type: 'market' };
+type Notice = ExecutionReport | Corrections | Grant | Hold | Killed | { readonly type: 'market' };
 export type OrderMessage = OrderCommand | Notice;
 export type OrderReply = Reply<{ order: OrderView; warnings?: readonly string[] }>;
 type OrderEvent = ChildEvent | AlertEvent;
@@ -111,12 +113,9 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
   }
 
   private submit(command: SubmitCommand, step: OrderStep): void {
-    const drafted = draftOrder(this.world, command, step.time, this.state?.context);
-    if (!drafted.ok) return step.reply(drafted);
-    const turn = new Turn(this.world, step, { value: 'Init', context: drafted.order });
-    const { portfolio } = command.request;
-    const error = this.world.kills.isEngaged(portfolio) && killProblem(portfolio);
-    // The refusal is stored, or a copy of this request that came after the lift would start the order.
+    const { order, problem: error } = draftOrder(this.world, command, step.time, this.state?.context);
+    const turn = new Turn(this.world, step, { value: 'Init', context: order });
+    // The refusal is stored, or a late copy of this request could start the order after a lift or a price move.
     if (error) settleAdmission(turn, error);
     else askForGrant(turn);
     this.commit(turn);
@@ -159,6 +158,12 @@ function hear(turn: Turn, notice: Notice): void {
     return;
   }
   if (notice.type === 'killed') return;
+  if (notice.type === 'corrections') {
+    for (const correction of notice.corrections) {
+      hear(turn, correction.closing);
+      bookCorrection(turn, correction);
+    }
+  }
   if (notice.type === 'grant') takeGrant(turn, notice);
   if (notice.type === 'hold' && notice.version > (order.hold?.version ?? -1)) {
     order.hold = { version: notice.version, reason: notice.reason };

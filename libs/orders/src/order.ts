@@ -95,6 +95,10 @@ export interface Order {
   childCount: number;
   children: readonly WorkingChild[];
   filled: Readonly<Partial<Record<LegName, FillTotals>>>;
+  /** The number of the last correction that was booked. */
+  corrected?: Readonly<Partial<Record<LegName, number>>>;
+  /** Set once a settled order is corrected: what its portfolio has surely counted. */
+  counted?: Order['filled'];
   /** What is left of the size is under the minimum. */
   exhausted?: boolean;
   /** The unfilled part of children that an amendment cancelled. */
@@ -152,6 +156,8 @@ export function copyOf(order: Readonly<Order>): Order {
     childCount: order.childCount,
     children: order.children,
     filled: order.filled,
+    corrected: order.corrected,
+    counted: order.counted,
     exhausted: order.exhausted,
     displaced: order.displaced,
     setbacks: order.setbacks,
@@ -175,14 +181,6 @@ export function copyOf(order: Readonly<Order>): Order {
     departure: order.departure,
   } satisfies Record<keyof Order, unknown>;
 }
-
-export const NO_FILLS: FillTotals = {
-  filledQuantity: '0',
-  filledNotional: '0',
-  filledValue: '0',
-  makerQuantity: '0',
-  fees: '0',
-};
 
 export function sideOf({ request }: Readonly<Order>, leg: LegName): Side {
   return (leg === 'open' || leg === 'unhedge') === (request.side === 'buy') ? 'buy' : 'sell';

@@ -1,5 +1,5 @@
-import { Decimal, type DecimalText, type FillTotals, type Instrument } from '@tranche/contracts';
-import { NO_FILLS, type Order } from './order';
+import { Decimal, NO_FILLS, type DecimalText, type FillTotals, type Instrument } from '@tranche/contracts';
+import { type Order } from './order';
 import { filledAmount } from './sizing';
 import { latestMid, type OrderWorld } from './world';
 

@@ -1,6 +1,6 @@
-import { SECOND, toIso, type DecimalText, type Side } from '@tranche/contracts';
+import { NO_FILLS, SECOND, toIso, type DecimalText, type Side } from '@tranche/contracts';
 import type { ArbitrageReport } from './algorithms/arbitrage-ledger';
-import { childrenOf, isSettled, NO_FILLS, sideOf } from './order';
+import { childrenOf, isSettled, sideOf } from './order';
 import type { CommandRecord, LegName, Order, OrderState, OrderStateName, Terms, WorkingChild } from './order';
 import type { OrderRequest } from './request';
 import { remainingAmount, workingQuantity } from './sizing';

@@ -1,4 +1,4 @@
-import { InputError, instrumentKey, instrumentName, toIso } from '@tranche/contracts';
+import { InputError, instrumentKey, instrumentName, MINUTE, toIso } from '@tranche/contracts';
 import { checkVenues } from '../brokers';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, writeDeployment, type Deployment } from '../deployment';
 import type { ShardStatus } from '../shard-calls';
@@ -13,7 +13,12 @@ export interface Deployed {
 }
 
 /** Loads settings into a running cluster, unless they contradict what it has stored. */
-export async function deploy(ports: FeedPorts, deployment: Deployment, isStopped: () => boolean): Promise<Deployed> {
+export async function deploy(
+  ports: FeedPorts,
+  deployment: Deployment,
+  isStopped: () => boolean,
+  wallTime = Infinity,
+): Promise<Deployed> {
   const cluster = await readCluster(ports.control);
   if (cluster === undefined) throw new InputError('there is no Tranche cluster on these servers: start a node first');
   const topology = topologyInUse(clusterTopology(cluster.shardCount), deployment.setup);
@@ -21,7 +26,7 @@ export async function deploy(ports: FeedPorts, deployment: Deployment, isStopped
   const current = await readDeployment(ports.control, cluster);
   checkInstruments(current, deployment);
   checkVenues(current, deployment);
-  checkTime(current, deployment, Math.max(...shards.map(({ time }) => time)));
+  checkTime(current, deployment, Math.max(...shards.map(({ time }) => time)), wallTime);
   const deploymentId = await writeDeployment(ports.control, deployment);
   ports.bus.publish(DEPLOYMENT_CHANGED, deploymentId);
   return { deploymentId, topology, shards };
@@ -45,7 +50,10 @@ function checkInstruments(current: Deployment, next: Deployment): void {
   }
 }
 
-function checkTime(current: Deployment, { replay }: Deployment, storedTime: number): void {
+function checkTime(current: Deployment, { replay }: Deployment, storedTime: number, wallTime: number): void {
+  // Time never goes back, so it would stand still until the wall clock caught up. A minute is left for clocks that differ.
+  if (replay === undefined && storedTime > wallTime + MINUTE)
+    throw new InputError(`the store has reached ${toIso(storedTime)}, which is in the future: ${CURE}`);
   if (replay === undefined || replay.feedId === current.replay?.feedId || replay.startsAt >= storedTime) return;
   throw new InputError(
     `the store has reached ${toIso(storedTime)}, and this data starts before that, at ${toIso(replay.startsAt)}: ${CURE}`,

@@ -1,7 +1,7 @@
-import { Decimal, toIso, ZERO, type DecimalText, type FillTotals, type Micros } from '@tranche/contracts';
+import { Decimal, NO_FILLS, toIso, ZERO, type DecimalText, type FillTotals, type Micros } from '@tranche/contracts';
 import type { OrderDesk } from '../desk';
 import type { Leg } from '../leg';
-import { NO_FILLS, type LegName } from '../order';
+import { type LegName } from '../order';
 import { lesserOf } from '../sizing';
 
 // The ledger is journalled with each step, so its lists are bounded. Its totals are exact whatever is left out.

@@ -49,7 +49,7 @@ export function withinGrant(leg: CountedLeg, before: CountedLeg | undefined): Co
 /** What has filled since `before`, if anything. */
 export function tradeSince(leg: CountedLeg, before: CountedLeg | undefined): Trade | undefined {
   const { filledQuantity = '0', filledValue = '0', fees = '0' } = before ?? {};
-  if (leg.filledQuantity === filledQuantity && leg.fees === fees) return undefined;
+  if (leg.filledQuantity === filledQuantity && leg.filledValue === filledValue && leg.fees === fees) return undefined;
   return {
     side: leg.side,
     quantity: new Decimal(leg.filledQuantity).minus(filledQuantity),

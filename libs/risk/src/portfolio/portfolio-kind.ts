@@ -5,7 +5,7 @@ import { Prices } from './prices';
 import type { PortfolioRow, PortfolioState } from './stored';
 
 export interface PortfolioContext {
-  readonly setup: Pick<Setup, 'instruments' | 'risk' | 'positions'>;
+  readonly setup: Pick<Setup, 'instruments' | 'risk' | 'positions' | 'venues'>;
   readonly market: MarketView;
   readonly kills: KillView;
 }
@@ -20,6 +20,7 @@ export function createPortfolioKind({
   kills,
 }: PortfolioContext): ActorKind<PortfolioState, PortfolioRow, PortfolioMessage, AlertEvent> {
   const prices = new Prices(setup.instruments, market);
+  const needsOrderLimit = setup.venues !== undefined;
   const ownLimits = new Map(Object.entries(setup.risk.portfolios));
   return {
     name: PORTFOLIO_KIND,
@@ -27,7 +28,9 @@ export function createPortfolioKind({
     restore(name, state, rows) {
       const limits = { ...setup.risk.limits, ...ownLimits.get(name) };
       const opening = setup.positions.filter(({ portfolio }) => portfolio === name);
-      return new Portfolio({ name, limits, opening, prices, market, kills }, state, [...rows.values()]);
+      return new Portfolio({ name, limits, needsOrderLimit, opening, prices, market, kills }, state, [
+        ...rows.values(),
+      ]);
     },
   };
 }

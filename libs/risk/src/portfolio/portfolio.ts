@@ -1,6 +1,7 @@
 import {
   orderAddress,
   portfolioAddress,
+  refusal,
   SECOND,
   type AlertEvent,
   type Exposure,
@@ -42,6 +43,8 @@ export type PortfolioMessage = Exposure | LimitsRequest | { readonly type: 'show
 export interface PortfolioSetup {
   readonly name: string;
   readonly limits: PortfolioLimits;
+  /** True where orders can reach a broker, so that `maxOrderNotional` cannot be removed. */
+  readonly needsOrderLimit: boolean;
   readonly opening: readonly OpeningPosition[];
   readonly prices: Prices;
   readonly market: MarketView;
@@ -64,7 +67,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     this.outlook = { prices, positions: new Positions(prices, opening, stored), open: new OpenTotals(prices) };
     this.orders = new OrderRows(this.outlook.open);
     for (const row of rows) if (row.kind === 'order') this.orders.load(row);
-    this.limits = limitsWith(setup.limits, state.changedLimits);
+    this.limits = limitsWith(setup, state.changedLimits);
     this.awaitFirstPrices();
   }
 
@@ -103,7 +106,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     const known = before?.grant?.ask === ask ? before?.grant : undefined;
     if (before && version <= before.version) return known && this.answer(id, known, step);
 
-    const earlier = before?.legs ?? [];
+    const earlier = before?.legs ?? exposure.counted ?? [];
     const shown = this.takeFills(exposure, earlier, step);
     const isUngranted = ask !== undefined && (!known || known.refused !== undefined);
     const legs = isUngranted ? shown.map((leg) => withinGrant(leg, sameLeg(earlier, leg))) : shown;
@@ -157,12 +160,16 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   }
 
   private changeLimits({ limits, operator, requestId }: LimitsRequest, step: PortfolioStep): void {
+    if (limits.maxOrderNotional === null && this.setup.needsOrderLimit) {
+      const field = 'limits.maxOrderNotional';
+      return step.reply(refusal('invalid_request', `${field}: cannot be removed while a FIX venue is in use`, field));
+    }
     const { changedLimits, requestIds } = this.state;
     if (requestId === undefined || !requestIds.includes(requestId)) {
       const changes = Object.entries(limits).filter(([, value]) => value !== undefined);
       const remembered = requestId === undefined ? requestIds : [...requestIds, requestId].slice(-REMEMBERED_REQUESTS);
       this.save({ changedLimits: { ...changedLimits, ...Object.fromEntries(changes) }, requestIds: remembered }, step);
-      this.limits = limitsWith(this.setup.limits, this.state.changedLimits);
+      this.limits = limitsWith(this.setup, this.state.changedLimits);
       const list = changes.map(([name, value]) => `${name} ${value ?? 'removed'}`).join(', ');
       const by = operator === undefined ? '' : ` by ${operator}`;
       this.alert('limits_changed', `limits of portfolio ${this.setup.name} were changed${by}: ${list}`, step);
@@ -213,6 +220,8 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   }
 }
 
-function limitsWith(limits: PortfolioLimits, changes: LimitChanges): PortfolioLimits {
-  return Object.fromEntries(Object.entries({ ...limits, ...changes }).filter(([, value]) => typeof value === 'string'));
+function limitsWith({ limits, needsOrderLimit }: PortfolioSetup, changes: LimitChanges): PortfolioLimits {
+  const changed = { ...limits, ...changes };
+  if (needsOrderLimit) changed.maxOrderNotional ??= limits.maxOrderNotional;
+  return Object.fromEntries(Object.entries(changed).filter(([, value]) => typeof value === 'string'));
 }

@@ -15,7 +15,7 @@ import type { PositionRow } from './stored';
 const COST_DECIMALS = 18;
 const PRICE_DIGITS = 15;
 
-/** The growth of one leg's totals. */
+/** The change in one leg's totals. A bust makes it negative, and a corrected price leaves its quantity at zero. */
 export interface Trade {
   readonly side: Side;
   readonly quantity: Decimal;
@@ -88,11 +88,12 @@ export function marked(position: PositionRow, instrument: Instrument, time: Micr
 
 /** Average cost. A trade that goes through zero closes the position and opens the other way with the rest. */
 export function traded(position: PositionRow, instrument: Instrument, trade: Trade): PositionRow {
+  if (trade.quantity.lte(0)) return corrected(position, instrument, trade);
   const isBuy = trade.side === 'buy';
   const held = new Decimal(position.quantity);
   let cost = new Decimal(position.cost!);
   let { realized, boughtToday } = position;
-  if (held.isZero() || held.isNegative() !== isBuy || trade.quantity.isZero()) cost = cost.plus(trade.value);
+  if (held.isZero() || held.isNegative() !== isBuy) cost = cost.plus(trade.value);
   else {
     const closed = Decimal.min(held.abs(), trade.quantity);
     const closedCost = shareOf(cost, closed, held.abs());
@@ -104,6 +105,26 @@ export function traded(position: PositionRow, instrument: Instrument, trade: Tra
   const quantity = (isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity)).toFixed();
   const fees = trade.fees.plus(position.fees).toFixed();
   return { ...position, quantity, cost: cost.toFixed(), realized, fees, boughtToday };
+}
+
+/** Takes a trade out of the cost where the position still holds it. Otherwise the difference is realised. */
+function corrected(position: PositionRow, instrument: Instrument, { side, quantity, value, fees }: Trade): PositionRow {
+  const direction = new Decimal(side === 'buy' ? 1 : -1);
+  const boughtToday =
+    side === 'buy' ? Decimal.max(0, quantity.plus(position.boughtToday)).toFixed() : position.boughtToday;
+  const charged = { ...position, boughtToday, fees: fees.plus(position.fees).toFixed() };
+  const left = direction.times(position.quantity).plus(quantity);
+  const cost = value.plus(position.cost!);
+  if (left.gt(0) && cost.gt(0)) return { ...charged, quantity: left.times(direction).toFixed(), cost: cost.toFixed() };
+  if (quantity.isZero())
+    return { ...charged, realized: profitOf(instrument, direction, value, ZERO).plus(position.realized).toFixed() };
+  const opposite: Trade = {
+    side: side === 'buy' ? 'sell' : 'buy',
+    quantity: quantity.neg(),
+    value: value.neg(),
+    fees: ZERO,
+  };
+  return { ...traded(charged, instrument, opposite), boughtToday };
 }
 
 function shareOf(amount: Decimal, part: Decimal, whole: Decimal): Decimal {

@@ -1,0 +1,1 @@
+export { openFixConnection } from './fix/connection';
