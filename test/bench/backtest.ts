@@ -5,9 +5,10 @@ import { promisify } from 'node:util';
 import { MILLISECOND, settingsSchema } from '@tranche/contracts';
 import { sqlText, syntheticMarket, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
 import type { SyntheticMarket } from '@tranche/datafiles';
-import { runBacktest, schedule } from '@tranche/engine';
+import { runBacktest, schedule, type BacktestResult } from '@tranche/engine';
 import { CLI } from '../support/processes';
 import { medianSecondsOf, type Benchmark, type Measurement, type Workload } from './measurement';
+import { backtestersBeside } from './peers/backtesters';
 
 const SNAPSHOTS = 100_000;
 const CHILDREN = 1_000;
@@ -67,13 +68,18 @@ async function inMemory(workload: Workload): Promise<Measurement[]> {
     const settings = settingsSchema.parse({ instruments: listingOf(market, name), simulator: SIMULATOR });
     const setup = { ...settings, profiles: [], dataEndsAt: market.instruments.map(() => market.lastTime) };
     const commands = schedule([{ name: 'submit', body }], market.firstTime);
-    let note = '';
+    let result!: BacktestResult;
     const seconds = await medianSecondsOf(async () => {
-      const { children, fills, replies } = await runBacktest({ setup, tapes, commands });
-      if (children.length === 0) throw new Error(`${name} sent nothing: ${JSON.stringify(replies)}`);
-      note = `${children.length} children, ${fills.length} fills`;
+      result = await runBacktest({ setup, tapes, commands });
     });
-    measurements.push({ name: `in memory, ${name}`, size, value: size / seconds, unit: 'snapshots/s', note });
+    const { children, fills, replies } = result;
+    if (children.length === 0) throw new Error(`${name} sent nothing: ${JSON.stringify(replies)}`);
+    const note = `${children.length} children, ${fills.length} fills`;
+    const ours = { name: `in memory, ${name}`, size, value: size / seconds, unit: 'snapshots/s', note };
+    measurements.push(ours);
+    if (name !== 'twap') continue;
+    const terms = { clip: CLIP, gapSeconds: 60, ...SIMULATOR };
+    measurements.push(...(await backtestersBeside(ours, result, market, terms, workload.directory)));
   }
   return measurements;
 }

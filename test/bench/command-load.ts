@@ -1,4 +1,10 @@
-import { percentile, secondsOf } from './measurement';
+import { median, percentile, secondsOf, type Measurement } from './measurement';
+
+export const AT_ONCE = 256;
+const WARM_UP_SECONDS = 3;
+const RUN_SECONDS = 3;
+const RUNS = 3;
+export const STATE_AFTER = { pause: 'Pause', resume: 'Placing' };
 
 /** Sends one command to one order, and resolves once it is acknowledged. */
 export type Send = (command: 'pause' | 'resume', order: number) => Promise<void>;
@@ -50,4 +56,23 @@ export class CommandLoad {
       p99Ms: percentile(latencies, 0.99),
     };
   }
+}
+
+export async function measureLoad(label: string, orders: number, load: CommandLoad): Promise<Measurement[]> {
+  await load.run(AT_ONCE, WARM_UP_SECONDS);
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await load.run(AT_ONCE, RUN_SECONDS));
+  const alone = await load.run(1, RUN_SECONDS);
+  const row = (name: string, value: number, unit: string) => ({
+    name: `${label}: ${name}`,
+    size: `${orders} orders`,
+    value,
+    unit,
+  });
+  return [
+    row(`${AT_ONCE} at once`, median(runs.map((run) => run.perSecond)), 'commands/s'),
+    row(`${AT_ONCE} at once, p99`, median(runs.map((run) => run.p99Ms)), 'ms'),
+    row('one at a time, p50', alone.p50Ms, 'ms'),
+    row('one at a time, p99', alone.p99Ms, 'ms'),
+  ];
 }

@@ -12,6 +12,7 @@ import {
 import { factorsOf, Pipeline } from '@tranche/factors';
 import { tranche } from '../support/processes';
 import { median, medianSecondsOf, secondsOf, type Benchmark, type Measurement, type Workload } from './measurement';
+import { deephavenBeside, type Stream } from './peers/deephaven';
 
 const SYMBOL_COUNTS = [100, 200, 500, 1_000, 5_000];
 const BIG_TRADE_QUANTITY = 100;
@@ -78,19 +79,28 @@ function liveHeap(): number {
   return process.memoryUsage().heapUsed / 2 ** 20;
 }
 
-function streaming({ seed, scale }: Workload): Measurement[] {
-  return SYMBOL_COUNTS.flatMap((count) => {
+async function streaming({ seed, scale, directory }: Workload): Promise<Measurement[]> {
+  const streams: Stream[] = [];
+  const ours = SYMBOL_COUNTS.flatMap((count) => {
     const market = marketOf(seed, count, 1);
     const size = `${count} × ${12 * scale} min`;
-    const mixed = play(market, minuteOf(market, [EventKind.trade, EventKind.book]), 12 * scale);
-    const trades = play(market, minuteOf(market, [EventKind.trade]), 12 * scale);
+    const measure = (name: string, kinds: number[]) => {
+      const minute = minuteOf(market, kinds);
+      const played = play(market, minute, 12 * scale);
+      const rate = { name, size, value: played.perSecond, unit: 'rows/s' };
+      streams.push({ ours: rate, instruments: market.instruments, tape: minute.tape });
+      return { ...played, rate };
+    };
+    const mixed = measure('trades and ten-level snapshots, 5 to 1', [EventKind.trade, EventKind.book]);
+    const trades = measure('trades', [EventKind.trade]);
     return [
-      { name: 'trades from memory', size, value: trades.perSecond, unit: 'rows/s' },
-      { name: 'trades and ten-level snapshots, 5 to 1, from memory', size, value: mixed.perSecond, unit: 'rows/s' },
+      mixed.rate,
+      trades.rate,
       { name: "from a minute's closing to its last bar", size, value: mixed.closeMs, unit: 'ms' },
       { name: 'heap growth over the last three quarters of the run', size, value: mixed.growth, unit: 'MiB' },
     ];
   });
+  return [...ours, ...(await deephavenBeside(streams, settings, directory))];
 }
 
 /** The same columns as ours, for files without cumulative totals and with a snapshot in every minute. */
@@ -149,7 +159,6 @@ async function fromFiles({ seed, scale, directory }: Workload): Promise<Measurem
 }
 
 export const benchFactors: Benchmark = async (workload) => [
-  ...streaming(workload),
-  { name: 'Deephaven, the same aggregations', size: '', value: NaN, unit: 'rows/s' },
+  ...(await streaming(workload)),
   ...(await fromFiles(workload)),
 ];
