@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   backtest: async () => (await import('./backtest')).benchBacktest,
   factors: async () => (await import('./factors')).benchFactors,
   layouts: async () => (await import('./layouts')).benchLayouts,
+  monitoring: async () => (await import('./monitoring')).benchMonitoring,
 };
 
 const { values, positionals } = parseArgs({

@@ -1,14 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ABC, backtest, START, submit, writeScenario } from '../support/backtests';
+import { CHROMIUM, openOffline } from '../support/offline-page';
 import { tranche } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
-
-const CHROMIUM = spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout?.trim();
 
 async function pageData(out) {
   const html = await readFile(join(out, 'report.html'), 'utf8');
@@ -19,20 +15,6 @@ async function pageData(out) {
 }
 
 const seriesIn = (blocks, name) => blocks.flatMap(({ series = [] }) => series).find((it) => it.name === name).points;
-
-/** Opens a file, and gathers its script errors and whatever else it asks the network for. */
-async function open(path) {
-  const browser = await chromium.launch({ executablePath: CHROMIUM });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ offline: true });
-  const url = pathToFileURL(path).href;
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => faults.push(message.text()));
-  page.on('request', (request) => request.url() === url || faults.push(request.url()));
-  await page.goto(url);
-  return { page, faults };
-}
 
 describe("a report's figures", () => {
   it.each(['demo', 'signals'])("end each portfolio's profit line where positions.csv has it: %s", async (example) => {
@@ -76,7 +58,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     );
     const { path, out } = await writeScenario({ simulator: { refill: 'everySnapshot' }, commands }, { symbol });
     await backtest(path, out);
-    const { page, faults } = await open(join(out, 'report.html'));
+    const { page, faults } = await openOffline(join(out, 'report.html'));
     const chosen = page.locator('.details h2');
 
     expect(await chosen.textContent()).toBe(`order-0: buy 1 ${symbol} on sim`);
@@ -105,7 +87,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
   it('a comparison shows a bar for each order', async () => {
     const out = await scratchFolder();
     await tranche(['compare', 'examples/compare.yaml', '--out', out]);
-    const { page, faults } = await open(join(out, 'compare.html'));
+    const { page, faults } = await openOffline(join(out, 'compare.html'));
     await page.locator('canvas').waitFor();
     expect(await page.locator('.bar').count()).toBe(4);
     expect(faults).toEqual([]);

@@ -17,4 +17,3 @@ export async function openOffline(path: string) {
   await page.goto(url);
   return { page, faults };
 }
-

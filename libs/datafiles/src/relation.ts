@@ -21,7 +21,7 @@ const SELLS = "'SELL', 'S', 'ASK', 'A', '-1', '2', 'OFFER', 'SELLER', 'SLD'";
 const NO_SIDE = "'', 'N', 'F', '0', 'UNKNOWN', 'NONE', 'NA', 'N/A', 'NULL', '-'";
 const EMPTY = EMPTY_CELLS.map(sqlText).join();
 
-const trimmed = (cell: string): string => `trim(replace(${cell}::VARCHAR, chr(0), ''))`;
+export const trimmed = (cell: string): string => `trim(replace(${cell}::VARCHAR, chr(0), ''))`;
 
 function scanOf({ table, columns, hasLists, decimal }: DataFile, care: Care): string {
   const { path, csv, width } = table;

@@ -1,8 +1,8 @@
 import { Decimal, InputError, messageOf, type Micros } from '@tranche/contracts';
-import { QUARTER_HOUR, type TradeTotals } from '@tranche/monitoring';
+import type { TradeTotals } from '@tranche/monitoring';
 import type { DataFile } from '../data-file';
 import { sqlText, withConnection } from '../database';
-import { NO_RECORD, RAGGED, relationOf, type Care } from '../relation';
+import { NO_RECORD, RAGGED, relationOf, trimmed, type Care } from '../relation';
 import { addSkipped, EARLIEST, LATEST, type Skipped } from '../scan-rows';
 import { EMPTY_TRADES, readTrades, tradeCondition } from './read-trades';
 import { OTHER_INSTRUMENTS, zoneOf } from './wanted-rows';
@@ -18,9 +18,9 @@ export interface SumOptions {
 interface Sums {
   reason: string | null;
   symbol: string;
-  /** Null in a row that sums a quarter of an hour. */
+  /** Null in a row that sums a slot of time. */
   exchange: string | null;
-  quarter: number;
+  slotEnd: Micros;
   priceDecimals: number;
   sizeDecimals: number;
   count: number;
@@ -35,61 +35,64 @@ interface Sums {
 
 /**
  * A double holds 15 digits exactly, so with the right number of decimals it turns back into the integer that was
- * written. The usual numbers are tried first, since a logarithm is slow.
+ * written. The usual numbers are tried first, since a logarithm is slow. It may round up to a whole number,
+ * hence the margin.
  */
 function decimalsOf(value: string, usual: number): string {
   const fits = (decimals: number): string =>
     `WHEN ${value} < 1e${15 - decimals} AND floor(${value} * 1e${decimals} + 0.5) / 1e${decimals} = ${value} THEN ${decimals}`;
-  return `CASE ${fits(usual)} ${fits(8)} ELSE least(22, greatest(0, 14 - floor(log10(${value}))))::INTEGER END`;
+  return `CASE ${fits(usual)} ${fits(8)} ELSE least(22, greatest(0, 14 - floor(log10(${value}) - 1e-9)))::INTEGER END`;
 }
 
 function digitsOf(value: string, decimals: string, usual: number): string {
   return `floor(${value} * CASE ${decimals} WHEN ${usual} THEN 1e${usual} WHEN 8 THEN 1e8 ELSE pow(10, ${decimals}) END + 0.5)::BIGINT`;
 }
 
-/** A broken row gets the reason `RAGGED`. The checks are those of `scanRows` and `readTrades`, which name such a row. */
-function reasonOf(file: DataFile, { span }: SumOptions): string {
-  const { source, columns } = file;
-  const unless = (given: string | undefined, column: string): string[] =>
-    given === undefined ? [] : [`WHEN ${column} <> ${sqlText(given)} THEN '${OTHER_INSTRUMENTS}'`];
-  const cases = [
-    'WHEN skip IS NOT NULL THEN skip',
-    `WHEN name = '' ${columns.venue && !source.venue ? "OR coalesce(venue, '') = ''" : ''} THEN '${RAGGED}'`,
-    ...unless(source.symbol, 'name'),
-    ...unless(source.venue, 'place'),
-    `WHEN NOT ${tradeCondition(file)} THEN '${NO_RECORD}'`,
-    `WHEN time >= ${EARLIEST} AND time < ${LATEST} AND price >= 0 AND quantity >= 0 AND isfinite(price + quantity) THEN CASE
-      WHEN price = 0 OR quantity = 0 THEN '${EMPTY_TRADES}'
-      ${span ? `WHEN time < ${span[0]} OR time >= ${span[1]} THEN 'trades of other days'` : ''} END`,
-  ];
-  return `CASE ${cases.join('\n')} ELSE '${RAGGED}' END`;
+/** Why a row's figures are not summed. The checks are those of `scanRows` and `readTrades`, which name a broken row. */
+function faultOf(file: DataFile, { span }: SumOptions): string {
+  const isSound = `time >= ${EARLIEST} AND time < ${LATEST} AND price >= 0 AND quantity >= 0 AND isfinite(price + quantity)`;
+  return `CASE WHEN NOT ${tradeCondition(file)} THEN '${NO_RECORD}'
+    WHEN ${isSound} THEN CASE WHEN price = 0 OR quantity = 0 THEN '${EMPTY_TRADES}'
+      ${span ? `WHEN time < ${span[0]} OR time >= ${span[1]} THEN 'trades of other days'` : ''} END
+    ELSE '${RAGGED}' END`;
 }
 
-function queryOf(file: DataFile, care: Care, options: SumOptions): string {
-  const firstOf = (column: string, given = ''): string =>
-    `CASE WHEN ${column} <> '' THEN ${column} ELSE ${sqlText(given)} END`;
-  const place = firstOf(file.columns.exchange ? 'exchange' : 'venue', file.source.venue);
-  const kept = (value: string): string => `CASE WHEN reason IS NULL THEN ${value} ELSE 1 END`;
+/** Why a group of rows is left out; `RAGGED` for broken ones. */
+function reasonOf({ source, columns }: DataFile): string {
+  const unless = (given: string | undefined, column: string): string =>
+    given === undefined ? '' : `WHEN ${column} <> ${sqlText(given)} THEN '${OTHER_INSTRUMENTS}'`;
+  return `CASE WHEN skip IS NOT NULL THEN skip
+    WHEN symbol = '' ${columns.venue && !source.venue ? "OR exchange = ''" : ''} THEN '${RAGGED}'
+    ${unless(source.symbol, 'symbol')} ${unless(source.venue, 'exchange')} ELSE fault END`;
+}
+
+/** Names are tidied and judged after the first grouping: for each row, that would cost as much as all the sums. */
+function queryOf(file: DataFile, care: Care, options: SumOptions, slot: Micros): string {
+  const name = (raw: string, given = ''): string => `coalesce(nullif(${trimmed(raw)}, ''), ${sqlText(given)})`;
+  const kept = (value: string): string => `CASE WHEN fault IS NULL THEN ${value} ELSE 1 END`;
+  const symbol = file.columns.symbolSuffix ? 'symbol' : 'rawSymbol';
+  const keys = 'skip, fault, rawSymbol, rawPlace, priceDecimals, sizeDecimals';
   const units = 'reason, symbol, priceDecimals, sizeDecimals';
-  return `WITH named AS (SELECT *, ${firstOf('symbol', file.symbol)} AS name, ${place} AS place FROM ${relationOf(file, care)}),
-    judged AS (SELECT *, ${reasonOf(file, options)} AS reason FROM named),
-    amounts AS (SELECT reason, name AS symbol, place AS exchange, ${kept('time')} AS time,
-      ${kept(`price / ${file.priceScale}`)} AS price, ${kept('quantity')} AS size FROM judged),
+  return `WITH judged AS (SELECT *, ${faultOf(file, options)} AS fault FROM ${relationOf(file, care)}),
+    amounts AS (SELECT skip, fault, ${symbol} AS rawSymbol, ${file.columns.exchange ? 'rawExchange' : 'rawVenue'} AS rawPlace,
+      ${kept('time')} AS time, ${kept(`price / ${file.priceScale}`)} AS price, ${kept('quantity')} AS size FROM judged),
     measured AS (SELECT *, ${decimalsOf('price', 4)} AS priceDecimals, ${decimalsOf('size', 0)} AS sizeDecimals FROM amounts),
-    scaled AS (SELECT ${units}, exchange, time, ${digitsOf('price', 'priceDecimals', 4)} AS price,
+    scaled AS (SELECT ${keys}, time, ${digitsOf('price', 'priceDecimals', 4)} AS price,
       ${digitsOf('size', 'sizeDecimals', 0)} AS size FROM measured),
-    fine AS (SELECT ${units}, exchange, ceil(time / ${QUARTER_HOUR}) AS quarter, count(*) AS count, sum(size) AS volume,
+    fine AS (SELECT ${keys}, ceil(time / ${slot}) * ${slot} AS slotEnd, count(*) AS count, sum(size) AS volume,
       sum(price::HUGEINT * size) AS value, min(price) AS minPrice, max(price) AS maxPrice, max(size) AS largest,
-      min(time) AS first, max(time) AS last FROM scaled GROUP BY ALL)
-    SELECT ${units}, exchange, quarter, sum(count)::DOUBLE AS count, sum(volume) AS volume, sum(value) AS value,
+      min(time) AS first, max(time) AS last FROM scaled GROUP BY ALL),
+    named AS (SELECT *, ${name('rawSymbol', file.symbol)} AS symbol, ${name('rawPlace', file.source.venue)} AS exchange FROM fine)
+    SELECT ${units}, exchange, slotEnd, sum(count)::DOUBLE AS count, sum(volume) AS volume, sum(value) AS value,
       min(minPrice) AS minPrice, max(maxPrice) AS maxPrice, max(largest) AS largest, min(first) AS first, max(last) AS last
-    FROM fine GROUP BY GROUPING SETS ((${units}, exchange), (${units}, quarter))`;
+    FROM (SELECT *, ${reasonOf(file)} AS reason FROM named)
+    GROUP BY GROUPING SETS ((${units}, exchange), (${units}, slotEnd))`;
 }
 
-async function sumsOf(file: DataFile, options: SumOptions): Promise<Sums[]> {
+async function sumsOf(file: DataFile, options: SumOptions, slot: Micros): Promise<Sums[]> {
   let fault = '';
   for (const care of ['quick', 'careful'] as const) {
-    const query = queryOf(file, care, options);
+    const query = queryOf(file, care, options, slot);
     try {
       const result = await withConnection(zoneOf(file, options.timezone), (it) => it.runAndReadAll(query));
       const sums = result.getRowObjects() as unknown as Sums[];
@@ -105,7 +108,7 @@ async function sumsOf(file: DataFile, options: SumOptions): Promise<Sums[]> {
 /** Adds a file's trades to the totals. DuckDB does the sums, in integers. */
 export async function sumTrades(file: DataFile, totals: TradeTotals, options: SumOptions): Promise<Skipped> {
   const skipped: Skipped = {};
-  for (const sums of await sumsOf(file, options)) {
+  for (const sums of await sumsOf(file, options, totals.slot)) {
     const { reason, symbol, exchange, priceDecimals, sizeDecimals } = sums;
     if (reason !== null) {
       if (exchange !== null && reason !== NO_RECORD) addSkipped(skipped, reason, sums.count);
@@ -121,7 +124,7 @@ export async function sumTrades(file: DataFile, totals: TradeTotals, options: Su
       first: sums.first,
       last: sums.last,
     };
-    if (exchange === null) totals.addQuarter(symbol, sums.quarter * QUARTER_HOUR, total);
+    if (exchange === null) totals.addSlot(symbol, sums.slotEnd, total);
     else totals.addExchange(symbol, exchange, total);
   }
   return skipped;

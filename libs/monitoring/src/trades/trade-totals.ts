@@ -1,8 +1,7 @@
-import { HOUR, MINUTE, type Decimal, type Micros } from '@tranche/contracts';
+import { HOUR, MILLISECOND, MINUTE, type Decimal, type Micros } from '@tranche/contracts';
 import { timeZoneOf } from '@tranche/market';
 
-/** Every zone's hours are made of these. */
-export const QUARTER_HOUR: Micros = 15 * MINUTE;
+const YEARS_CHECKED = [1990, 2000, 2010, 2020, 2030];
 
 /** The sums of some trades. */
 export interface Total {
@@ -38,15 +37,21 @@ export interface SymbolTotals {
 export class TradeTotals {
   readonly symbols = new Map<string, SymbolTotals>();
 
-  constructor(readonly timezone: string) {}
+  /** A span of UTC that never straddles two of the zone's hours: an hour, or a quarter in zones such as India's. */
+  readonly slot: Micros;
+
+  constructor(readonly timezone: string) {
+    const seasons = YEARS_CHECKED.flatMap((year) => [0, 6].map((month) => Date.UTC(year, month) * MILLISECOND));
+    this.slot = seasons.every((time) => timeZoneOf(timezone).toLocal(time) % HOUR === 0) ? HOUR : 15 * MINUTE;
+  }
 
   addExchange(symbol: string, exchange: string, total: Total): void {
     const { exchanges } = this.of(symbol);
     exchanges.set(exchange, joinTotals(exchanges.get(exchange), total));
   }
 
-  /** Takes the trades of the quarter of an hour up to and including `end`. */
-  addQuarter(symbol: string, end: Micros, total: Total): void {
+  /** Takes the trades of the slot up to and including `end`. */
+  addSlot(symbol: string, end: Micros, total: Total): void {
     const { hours } = this.of(symbol);
     const hourEnd = end + ((HOUR - (timeZoneOf(this.timezone).toLocal(end) % HOUR)) % HOUR);
     hours.set(hourEnd, joinTotals(hours.get(hourEnd), total));
