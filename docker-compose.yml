@@ -34,6 +34,9 @@ x-tranche: &tranche
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
   environment:
+    # Without a login, the nodes serve no console.
+    TRANCHE_CONSOLE_TRADERS: ${TRANCHE_CONSOLE_TRADERS:-}
+    TRANCHE_CONSOLE_VIEWERS: ${TRANCHE_CONSOLE_VIEWERS:-}
     NATS_USER: node
     NATS_PASSWORD: ${TRANCHE_NODE_PASSWORD:?see docs/security.md}
 

@@ -13,14 +13,14 @@ profiles:
   - { path: ../data/profile.csv, venue: sim, symbol: KLM }
 simulator: { latencyMs: 20, makerFeeBps: 0.2, takerFeeBps: 1 }
 risk:
-  limits: { maxOrderNotional: '2000000' }
+  limits: { maxOrderNotional: '2000000', maxPositionNotional: '2500000', maxOpenNotional: '4000000' }
 positions:
   - { portfolio: income, venue: sim, symbol: XYZ, quantity: '8000', averagePrice: '99.95' }
 factors: { bigTradeQuantity: 400 }
 strategies:
-  - name: imbalance
+  - name: lean
     instruments: [{ venue: sim, symbol: ABC }]
-    # A made-up rule in a model's clothing: follow the heavier side of the book.
+    # A made-up model of one tree: follow the heavier side of the book.
     models: [{ path: model.txt }]
     buyAbove: 0.5
     sellBelow: -0.5

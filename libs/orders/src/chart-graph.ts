@@ -1,5 +1,4 @@
-import type { AnyStateMachine } from 'xstate';
-import { toDirectedGraph, type DirectedGraphEdge } from 'xstate/graph';
+import type { AnyStateMachine, AnyTransitionDefinition } from 'xstate';
 
 export interface ChartGraph {
   readonly initial: string;
@@ -8,22 +7,24 @@ export interface ChartGraph {
   readonly transitions: readonly { readonly from: string; readonly to: string; readonly causes: readonly string[] }[];
 }
 
-function causeOf({ transition: { eventType, guard } }: DirectedGraphEdge): string {
+function causeOf({ eventType, guard }: AnyTransitionDefinition): string {
   return [eventType, typeof guard === 'string' && `[${guard}]`].filter(Boolean).join(' ');
 }
 
 /** The states of a machine with one level, and the transitions that change the state. */
 export function chartGraph(machine: AnyStateMachine): ChartGraph {
-  const { children } = toDirectedGraph(machine);
+  const nodes = Object.values(machine.states);
+  // `toDirectedGraph` of xstate/graph leaves out the transitions that need no event.
+  const edges = nodes.flatMap((node) => [...node.transitions.values(), node.always ?? []].flat());
   const transitions = new Map<string, ChartGraph['transitions'][number]>();
-  for (const edge of children.flatMap(({ edges }) => edges)) {
-    const [from, to] = [edge.source.key, edge.target.key];
+  for (const edge of edges) {
+    const [from, to] = [edge.source.key, (edge.target?.[0] ?? edge.source).key];
     const earlier = transitions.get(`${from} ${to}`)?.causes ?? [];
     if (from !== to) transitions.set(`${from} ${to}`, { from, to, causes: [...earlier, causeOf(edge)] });
   }
   return {
     initial: machine.root.initial.target[0]!.key,
-    states: children.map(({ stateNode }) => ({ name: stateNode.key, description: stateNode.description ?? '' })),
+    states: nodes.map(({ key: name, description = '' }) => ({ name, description })),
     transitions: [...transitions.values()],
   };
 }

@@ -5,7 +5,7 @@ import type { RunningNode } from '@tranche/node';
 import { DEMO_MONITORING } from '../bundled';
 
 /** Played at full speed, so that the console has bars, fills and alerts to show from the start. */
-export const DEMO_HEAD_START = 4 * MINUTE;
+export const DEMO_HEAD_START = 5 * MINUTE;
 
 /** Gives a new store the demo's price limits and sectors. One that has sectors keeps what its user made of them. */
 export async function monitorDemo(operations: RunningNode['operations']): Promise<void> {

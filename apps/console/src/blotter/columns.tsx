@@ -49,14 +49,14 @@ const byFigure = (field: Field): Partial<Column<OrderRow>> => ({ sortBy: (row) =
 export const TICK_COLUMN = textColumn<OrderRow>('', 30, ({ id }) => <Tick id={id} />, { grow: 0 });
 
 export const COLUMNS: readonly Column<OrderRow>[] = [
-  textColumn('Order', 124, ({ id }) => <b title={id}>{id}</b>, byText('id')),
+  textColumn('Order', 124, ({ id }) => <b title={id}>{id}</b>, { ...byText('id'), grow: 1.5 }),
   textColumn('State', 88, ({ state }) => <StateBadge state={state} />, byText('state')),
   textColumn('Side', 44, ({ side }) => <SideText side={side} />, byText('side')),
   textColumn(
     'Instrument',
     112,
     ({ symbol, venue }) => (
-      <span title={`${symbol} on ${venue}`}>
+      <span className="name" title={`${symbol} on ${venue}`}>
         {symbol} <span className="faint">{venue}</span>
       </span>
     ),
@@ -67,7 +67,7 @@ export const COLUMNS: readonly Column<OrderRow>[] = [
   figureColumn('Filled', 66, (row) => figure(row.filledQuantity), byFigure('filledQuantity')),
   textColumn('Progress', 100, (row) => <Meter share={Number(row.fillRate)} tone={row.state} />, byFigure('fillRate')),
   figureColumn('Limit', 62, (row) => price(row.limitPrice, row), byFigure('limitPrice')),
-  figureColumn('Avg price', 80, (row) => averagePrice(row.averagePrice, row), byFigure('averagePrice')),
+  figureColumn('Avg price', 78, (row) => averagePrice(row.averagePrice, row), byFigure('averagePrice')),
   figureColumn('vs arrival', 72, (row) => <Cost bps={row.arrivalSlippageBps} />, {
     ...byFigure('arrivalSlippageBps'),
     hint: COST,
@@ -86,16 +86,16 @@ export const COLUMNS: readonly Column<OrderRow>[] = [
     ),
     byText('endTime'),
   ),
-  textColumn('Portfolio', 76, ({ portfolio }) => portfolio, byText('portfolio')),
+  textColumn('Portfolio', 84, ({ portfolio }) => portfolio, byText('portfolio')),
   textColumn(
     'Note',
-    84,
+    76,
     (row) => (
       <span className="muted" title={noteOf(row)}>
         {noteOf(row)}
       </span>
     ),
-    { grow: 4 },
+    { grow: 9 },
   ),
 ];
 

@@ -28,6 +28,13 @@ function leavesOf(value: unknown, path = '', leaves = new Map<string, string>())
 /** Every field of either context. */
 export function contextLines(before: unknown, after: unknown): ContextLine[] {
   const [was, is] = [leavesOf(before), leavesOf(after)];
+  // A child that has closed is one line, not one for each of its fields.
+  for (const path of [...was.keys()]) {
+    const child = /^children\.#\d+/.exec(path)?.[0];
+    if (!child || is.has(`${child}.id`)) continue;
+    was.delete(path);
+    was.set(child, 'working');
+  }
   return [...new Set([...is.keys(), ...was.keys()])].map((path) => ({
     path,
     before: was.get(path),

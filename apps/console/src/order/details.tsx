@@ -20,13 +20,13 @@ import { contextLines } from './context-changes';
 import { childName, type Fill } from './moments';
 
 const CHILDREN: Column<ChildView>[] = [
-  textColumn('Child', 48, ({ id, symbol }) => <span title={`${id} in ${symbol}`}>{childName(id)}</span>),
-  textColumn('Sent', 70, ({ sentAt }) => clock(sentAt)),
-  textColumn('Side', 42, ({ side }) => <SideText side={side} />),
-  figureColumn('Price', 66, (child) => price(child.price, child)),
-  figureColumn('Size', 52, ({ quantity }) => figure(quantity)),
-  figureColumn('Filled', 52, ({ filledQuantity }) => figure(filledQuantity)),
-  textColumn('Status', 76, ({ status, reason }) => (
+  textColumn('Child', 44, ({ id, symbol }) => <span title={`${id} in ${symbol}`}>{childName(id)}</span>),
+  textColumn('Sent', 72, ({ sentAt }) => clock(sentAt)),
+  textColumn('Side', 40, ({ side }) => <SideText side={side} />),
+  figureColumn('Price', 60, (child) => price(child.price, child)),
+  figureColumn('Size', 48, ({ quantity }) => figure(quantity)),
+  figureColumn('Filled', 48, ({ filledQuantity }) => figure(filledQuantity)),
+  textColumn('Status', 82, ({ status, reason }) => (
     <span title={reason} className={status === 'working' ? undefined : 'muted'}>
       {inWords(status)}
     </span>
@@ -34,13 +34,13 @@ const CHILDREN: Column<ChildView>[] = [
 ];
 
 const FILLS: Column<Fill>[] = [
-  textColumn('Child', 48, ({ childId }) => childName(childId)),
-  textColumn('Time', 70, ({ time }) => clock(isoOf(time / 1e6))),
-  textColumn('Side', 42, ({ child }) => child && <SideText side={child.side} />),
-  figureColumn('Price', 66, (fill) => (fill.child ? price(fill.price, fill.child) : figure(fill.price))),
-  figureColumn('Size', 52, ({ quantity }) => figure(quantity)),
-  figureColumn('Fee', 64, ({ fee }) => figure(fee, 4, 4)),
-  textColumn('Liquidity', 66, ({ liquidity }) => <span className="muted">{inWords(liquidity)}</span>),
+  textColumn('Child', 44, ({ childId }) => childName(childId)),
+  textColumn('Time', 72, ({ time }) => clock(isoOf(time / 1e6))),
+  textColumn('Side', 40, ({ child }) => child && <SideText side={child.side} />),
+  figureColumn('Price', 60, (fill) => (fill.child ? price(fill.price, fill.child) : figure(fill.price))),
+  figureColumn('Size', 48, ({ quantity }) => figure(quantity)),
+  figureColumn('Fee', 58, ({ fee }) => figure(fee, 4, 4)),
+  textColumn('Liquidity', 70, ({ liquidity }) => <span className="muted">{inWords(liquidity)}</span>),
 ];
 
 type Position = ArbitrageReport['positions'][number];

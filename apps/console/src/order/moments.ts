@@ -21,7 +21,7 @@ export const changesState = ({ before, after }: Moment): boolean => before?.valu
 export const isCommand = ({ step }: Moment): boolean =>
   ['submit', 'pause', 'resume', 'terminate', 'amend', 'killed'].includes(step.input.type);
 
-export function operatorOf({ step: { input } }: Moment): string | undefined {
+function operatorOf({ step: { input } }: Moment): string | undefined {
   return ((input['request'] as SubmitCommand['request'] | undefined) ?? input)['operator'] as string | undefined;
 }
 
@@ -64,7 +64,7 @@ export function summaryOf(moment: Moment): string {
   });
   const waitingFor = after?.context.waitingFor;
   const words = [
-    inputWords(moment),
+    [inputWords(moment), operatorOf(moment)].filter(Boolean).join(' by '),
     cancels.length > 0 && `cancelling ${cancels.map(({ id }) => childName(id)).join(', ')}`,
     ...events,
     waitingFor && waitingFor !== before?.context.waitingFor && `waiting for ${waitingFor}`,

@@ -48,7 +48,7 @@ export function ProgressChart(props: ChartProps): ReactNode {
   const series = useMemo(() => {
     const start = secondsOf(order.startTime);
     const hasPlan = plan !== undefined && plan.steps.length > 0;
-    const grid = new TimeGrid(start, Math.max(until, secondsOf((!hasPlan && order.endedAt) || order.endTime)));
+    const grid = new TimeGrid(start, Math.max(until, hasPlan ? secondsOf(order.endTime) : start));
     const shares = moments.map(({ step, after }): Timed => {
       const totals = after?.context.filled.open;
       const filled = order.quantity ? totals?.filledQuantity : totals?.filledNotional;

@@ -88,7 +88,7 @@ function Inspector({ inspected, loadEarlier }: { inspected: Inspected; loadEarli
   const charted = { order, moments, fills, isFollowing: !pinned };
   const when = pinned && (
     <span className="badge warn">
-      As at step {shown?.number}, {preciseClock(pinned.time)}
+      As at {preciseClock(pinned.time)}, step {shown?.number} of {inspected.moments.length}
     </span>
   );
   return (

@@ -2,16 +2,15 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { preciseClock } from '../data/figures';
 import { useKeys } from '../ui/keys';
 import { Button, Empty, Panel, StateBadge, Tabs } from '../ui/parts';
-import { figureColumn, Table, textColumn, type Column } from '../ui/table';
+import { Table, textColumn, type Column } from '../ui/table';
 import { contextLines, type ContextLine } from './context-changes';
-import { changesState, isCommand, operatorOf, summaryOf, type Moment } from './moments';
+import { changesState, isCommand, summaryOf, type Moment } from './moments';
 import type { Inspected } from './use-order';
 
 const COLUMNS: Column<Moment>[] = [
-  figureColumn('Step', 44, ({ number }) => <span className="faint">{number}</span>, { grow: 0 }),
   textColumn(
     'Time',
-    96,
+    108,
     ({ step }) => (
       <span className="muted" title={step.time}>
         {preciseClock(step.time)}
@@ -23,7 +22,6 @@ const COLUMNS: Column<Moment>[] = [
     <span title={summaryOf(moment)}>
       {changesState(moment) && moment.after && <StateBadge state={moment.after.value} />}{' '}
       {isCommand(moment) ? <b>{summaryOf(moment)}</b> : summaryOf(moment)}
-      {operatorOf(moment) && <span className="muted"> by {operatorOf(moment)}</span>}
     </span>
   )),
 ];
@@ -101,8 +99,8 @@ export function Timeline({
 }
 
 const CONTEXT_COLUMNS: Column<ContextLine>[] = [
-  textColumn('Field', 140, ({ path }) => (
-    <span className="muted" title={path}>
+  textColumn('Field', 150, ({ path }) => (
+    <span className="muted path" title={path}>
       {path}
     </span>
   )),

@@ -17,14 +17,14 @@ const PAGE = 200;
 const MOST_COUNTED = 9;
 
 const COLUMNS: Column<Alert>[] = [
-  textColumn('Time', 146, ({ time }) => <span className="muted">{dateAndClock(time)}</span>, { grow: 0 }),
+  textColumn('Time', 152, ({ time }) => <span className="muted">{dateAndClock(time)}</span>, { grow: 0 }),
   textColumn(
     'Kind',
-    120,
+    104,
     ({ code, acknowledged }) => <span className={`badge ${acknowledged ? 'Init' : 'warn'}`}>{inWords(code)}</span>,
     { grow: 0 },
   ),
-  textColumn('Message', 280, ({ message }) => message, { grow: 3 }),
+  textColumn('Message', 280, ({ message }) => message, { grow: 8 }),
   textColumn('Order', 80, ({ orderId }) => orderId && <a href={`#/orders/${orderId}`}>{orderId}</a>),
   textColumn('Acknowledged by', 120, ({ acknowledged }) => (
     <span className="muted" title={acknowledged?.at}>

@@ -12,12 +12,12 @@ type ShardRow = ShardReport & { readonly behindMs: number };
 type NodeRow = ClusterStatus['nodes'][number] & { readonly shards: number; readonly isHere: boolean };
 
 const NODES: Column<NodeRow>[] = [
-  textColumn('Node', 120, ({ name, isHere }) => (
+  textColumn('Node', 110, ({ name, isHere }) => (
     <>
       <b>{name}</b> {isHere && <span className="faint">this one</span>}
     </>
   )),
-  textColumn('Roles', 160, ({ roles }) => roles.join(', ')),
+  textColumn('Roles', 220, ({ roles }) => roles.join(', ')),
   figureColumn('Shards', 60, ({ shards }) => shards, { grow: 0 }),
 ];
 

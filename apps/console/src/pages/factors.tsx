@@ -50,14 +50,14 @@ function useSeries<Item>(
 }
 
 function seriesOf(bars: readonly FactorEvent[], signals: readonly SignalEvent[], factor: string): Series[] {
-  const candles = bars.map(({ time, values: { open, high, low, close } }) => ({
+  const candles = bars.map(({ time, values: { open, minuteHigh: high, minuteLow: low, close } }) => ({
     time: secondsOf(time),
     ...(open && high && low && close ? { open, high, low, close } : {}),
   }));
   const markers = signals.flatMap(({ time, side }): Marker[] => {
     const price = candles.find((it) => it.time === secondsOf(time))?.[side === 'buy' ? 'low' : 'high'];
     return price
-      ? [{ time: secondsOf(time), price, tone: 'text', shape: side === 'buy' ? 'arrowUp' : 'arrowDown' }]
+      ? [{ time: secondsOf(time), price, tone: 'accent', shape: side === 'buy' ? 'arrowUp' : 'arrowDown' }]
       : [];
   });
   const points = bars.map(({ time, values }) => ({ time: secondsOf(time), value: values[factor] ?? undefined }));

@@ -15,7 +15,7 @@ interface SectorRow {
 }
 
 function Bars({ minutes }: SectorRow): ReactNode {
-  const most = Math.max(1, ...minutes.map(({ orderCount }) => orderCount));
+  const most = Math.max(1, ...minutes.map(({ orderCount, maxOrders }) => Math.max(orderCount, maxOrders ?? 0)));
   return (
     <span className="bars">
       {minutes.map(({ start, orderCount, maxOrders }) => (

@@ -27,7 +27,10 @@ export interface Series {
 }
 
 type Draw = (series: Series) => void;
-const MOST_CANDLE_PIXELS = 28;
+/** Room beside the points, as a share of them, so that the first label and marker are whole. */
+const MARGIN = 0.05;
+/** The first candles of a day are not blown up to fill the chart. */
+const FEWEST_CANDLES = 20;
 
 function add(chart: IChartApi, { draw, tone, format, pane = 0 }: Series): Draw {
   const [color, up, down] = [tone, 'buy', 'sell'].map(colourOf);
@@ -35,7 +38,7 @@ function add(chart: IChartApi, { draw, tone, format, pane = 0 }: Series): Draw {
   const shared = { color, priceFormat, priceLineVisible: false, lastValueVisible: draw === 'candles' };
   const candles = { upColor: up, downColor: down, wickUpColor: up, wickDownColor: down, borderVisible: false };
   const line = {
-    lineWidth: draw === 'steps' ? 2 : 1,
+    lineWidth: draw === 'steps' || pane > 0 ? 2 : 1,
     lineType: draw === 'line' ? LineType.Simple : LineType.WithSteps,
     lineStyle: draw === 'dashes' ? LineStyle.Dashed : LineStyle.Solid,
     lineVisible: draw !== 'marks',
@@ -56,7 +59,7 @@ function add(chart: IChartApi, { draw, tone, format, pane = 0 }: Series): Draw {
         position:
           marker.shape === 'circle' ? 'atPriceMiddle' : marker.shape === 'arrowUp' ? 'atPriceBottom' : 'atPriceTop',
         color: colourOf(own),
-        size: draw === 'marks' ? 0.5 : 1,
+        size: 0.5,
       })),
     );
   };
@@ -76,16 +79,14 @@ function open(element: HTMLElement, isFixed: boolean): IChartApi {
       panes: { separatorColor: line, enableResize: false },
     },
     grid: { vertLines: { visible: false }, horzLines: grid },
-    rightPriceScale: { borderVisible: false, minimumWidth: 64 },
+    rightPriceScale: { borderVisible: false, minimumWidth: 64, entireTextOnly: true },
     timeScale: {
       borderColor: line,
       timeVisible: true,
       secondsVisible: isFixed,
       minBarSpacing: 0.05,
-      maxBarSpacing: isFixed ? 0 : MOST_CANDLE_PIXELS,
       lockVisibleTimeRangeOnResize: true,
-      fixLeftEdge: isFixed,
-      fixRightEdge: isFixed,
+      allowBoldLabels: false,
     },
     localization: { locale: 'en-US', timeFormatter: (time: number) => clock(isoOf(time)) },
     handleScroll: !isFixed,
@@ -115,7 +116,9 @@ export function Chart({
   useEffect(() => {
     const { chart, draws, isFitted } = drawn.current!;
     series.forEach((each, index) => draws[index]!(each));
-    if (isFixed || !isFitted) chart.timeScale().fitContent();
+    const count = Math.max(series[0]!.points.length - 1, isFixed ? 1 : FEWEST_CANDLES);
+    const range = { from: -MARGIN * count, to: count * (1 + MARGIN / 2) };
+    if (isFixed || !isFitted) chart.timeScale().setVisibleLogicalRange(range);
     drawn.current!.isFitted = true;
   }, [look, series]);
   return <div ref={element} className="chart" role="img" aria-label={label} />;

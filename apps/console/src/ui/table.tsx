@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect, useId, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import { useKeys } from './keys';
 
 const ROW_HEIGHT = 28;
 const PAGE_ROWS = 20;
@@ -102,6 +103,8 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
   });
   const cursorIndex = (): number => rows.findIndex((row, index) => keyOf(row, index) === cursor);
   useEffect(() => void (isMain && scroller.current!.focus()), [isMain]);
+  const focus = isMain && ((): void => scroller.current!.focus());
+  useKeys({ j: focus, k: focus });
   useEffect(() => void (cursorIndex() >= 0 && list.scrollToIndex(cursorIndex())), [cursor]);
 
   function onKeyDown(event: KeyboardEvent): void {
