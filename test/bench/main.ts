@@ -10,8 +10,10 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   commands: async () => (await import('./commands')).benchCommands,
   failover: async () => (await import('./failover')).benchFailover,
   'live-orders': async () => (await import('./live-orders')).benchLiveOrders,
+  'live-feed': async () => (await import('./live-feed')).benchLiveFeed,
   backtest: async () => (await import('./backtest')).benchBacktest,
   factors: async () => (await import('./factors')).benchFactors,
+  console: async () => (await import('./console')).benchConsole,
   layouts: async () => (await import('./layouts')).benchLayouts,
   monitoring: async () => (await import('./monitoring')).benchMonitoring,
 };

@@ -1,3 +1,4 @@
+export { BrokenCell } from './broken-row';
 export { dataFilesOf, type DataFile } from './data-file';
 export { sqlText, withConnection } from './database';
 export type { ReadOptions } from './decoder';
@@ -5,6 +6,7 @@ export { findMarketData, openMarketData, type MarketData } from './market-data';
 export { parseDocument } from './parse-document';
 export { formatProfileTable } from './profile-table';
 export { levelColumns, relationOf } from './relation';
+export { Scaler } from './scaler';
 export { scanRows, type Batch, type Labels, type RowReader, type Skipped } from './scan-rows';
 export { loadScenario, type Scenario, type ScenarioCommand } from './scenario';
 export { dateSchema, sourceSchema, type Source } from './source';

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { GenerateFlags } from '../actions/generate';
 import type { ProfileFlags } from '../actions/profile';
+import type { RecordFlags } from '../actions/record';
 import { wholeNumber } from '../flags';
 import { withSourceFlags } from '../source-flags';
 
@@ -19,6 +20,16 @@ export function addDataCommands(program: Command): void {
     .option('--perpetual', 'add SYMBOL-PERP for each symbol, which follows it at a moving basis')
     .option('--force', 'replace files that exist')
     .action(async (flags: GenerateFlags) => (await import('../actions/generate')).generate(flags));
+
+  program
+    .command('record')
+    .description("save a live scenario's books and trades, and a scenario that backtests on them")
+    .argument('<scenario>', 'a scenario file with the key "live"')
+    .requiredOption('--out <dir>', 'the folder to write to; no file in it is replaced')
+    .option('--seconds <n>', 'stop after this long (default: at Ctrl-C)', wholeNumber(1, 1_000_000_000))
+    .action(async (scenario: string, flags: RecordFlags) =>
+      (await import('../actions/record')).record(scenario, flags),
+    );
 
   const profile = program
     .command('profile')

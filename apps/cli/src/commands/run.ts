@@ -28,7 +28,7 @@ export function addRunCommands(program: Command): void {
   program
     .command('up')
     .description(
-      'start a NATS server and one node on loopback, and replay a scenario; the same store goes on where it stopped',
+      'start a NATS server and one node on loopback, and run a scenario, replayed or live; the same store goes on where it stopped',
     )
     .argument('[scenario]', 'a scenario file (default: the one that this store ran last)')
     .option('--demo', 'use the bundled example')
@@ -65,4 +65,11 @@ export function addRunCommands(program: Command): void {
     .action(async (scenario: string, flags: ReplayFlags) =>
       (await import('../actions/replay')).replay(scenario, flags),
     );
+
+  program
+    .command('feed')
+    .description("load a live scenario into a running cluster and feed it the exchanges' books and trades")
+    .argument('<scenario>', 'a scenario file with the key "live"')
+    .addOption(serversOption())
+    .action(async (scenario: string, flags: ReplayFlags) => (await import('../actions/replay')).feed(scenario, flags));
 }

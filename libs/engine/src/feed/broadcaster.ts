@@ -5,12 +5,12 @@ import { readCluster } from '../deployment';
 import { shardRouter, storedDirectory, type Directory } from '../router';
 import type { CallShard, ShardCall, ShardStatus } from '../shard-calls';
 import { MONITORING_SHARD, type Topology } from '../topology';
-import type { FeedAnswer, Frame } from './frames';
+import type { FeedAnswer, Frame, Sync } from './frames';
 import type { Cut } from './tape-cursor';
 
 const RETRY_MS = 20;
 /** Frames are safe to repeat, so an owner that has gone silent is not waited for. */
-const PATIENCE_MS = 500;
+export const FRAME_PATIENCE_MS = 500;
 const INSTRUMENTS_PER_SYNC = 100;
 const LOOK_FOR_MONITORING_MS = 1_000;
 
@@ -31,7 +31,7 @@ export async function statusOfShards(
   topology: Topology,
   isStopped: () => boolean,
 ): Promise<ShardStatus[]> {
-  const callShard = shardRouter(ports, storedDirectory(ports), PATIENCE_MS);
+  const callShard = shardRouter(ports, storedDirectory(ports), FRAME_PATIENCE_MS);
   return Promise.all(
     topology.shards.map(({ id }) => insist<ShardStatus>({ ports, callShard, isStopped }, id, { type: 'status' })),
   );
@@ -79,7 +79,7 @@ export class Broadcaster {
   ) {
     this.market = new Market(setup, () => undefined);
     this.directory = storedDirectory(ports);
-    this.line = { ports, callShard: shardRouter(ports, this.directory, PATIENCE_MS), isStopped };
+    this.line = { ports, callShard: shardRouter(ports, this.directory, FRAME_PATIENCE_MS), isStopped };
   }
 
   /** Takes events that every shard has had. */
@@ -118,24 +118,32 @@ export class Broadcaster {
     for (;;) {
       const answer = await insist<FeedAnswer>(line, shard, frame);
       if (answer.status === 'taken') return { nextDeadline: answer.nextDeadline ?? Infinity, busy: answer.busy };
-      await (answer.status === 'needs-sync' ? this.sync(shard, frame.from, line) : this.awaitDeployment());
+      await (answer.status === 'needs-sync'
+        ? this.sync(shard, frame.from, line)
+        : awaitDeployment(line.ports, this.identity));
     }
   }
 
   private async sync(shard: string, from: number, line: Line): Promise<void> {
-    const count = this.setup.instruments.length;
-    for (let start = 0; start === 0 || start < count; start += INSTRUMENTS_PER_SYNC) {
-      const end = Math.min(count, start + INSTRUMENTS_PER_SYNC);
-      const snapshots = Array.from({ length: end - start }, (_, index) => this.market.snapshotOf(start + index));
-      await insist(line, shard, { type: 'sync', ...this.identity, from, start, snapshots, last: end === count });
-    }
+    for (const sync of syncsOf(this.market, this.setup, this.identity, from)) await insist(line, shard, sync);
   }
+}
 
-  private async awaitDeployment(): Promise<void> {
-    const { control, clock } = this.line.ports;
-    await sleep(clock, RETRY_MS);
-    const cluster = await readCluster(control).catch(() => undefined);
-    const isReplaced = cluster !== undefined && cluster.deployment?.id !== this.identity.deploymentId;
-    if (isReplaced) throw new InputError('another scenario has been loaded into this cluster');
+/** The market as it is now, in as many calls as it takes. */
+export function syncsOf(market: Market, { instruments }: Setup, identity: FeedIdentity, from: number): Sync[] {
+  const all = instruments.map((_, index) => market.snapshotOf(index));
+  const syncs: Sync[] = [];
+  for (let start = 0; start === 0 || start < all.length; start += INSTRUMENTS_PER_SYNC) {
+    const end = start + INSTRUMENTS_PER_SYNC;
+    syncs.push({ type: 'sync', ...identity, from, start, snapshots: all.slice(start, end), last: end >= all.length });
   }
+  return syncs;
+}
+
+/** Gives a shard time to open with the feed's settings, unless others have replaced them. */
+export async function awaitDeployment({ control, clock }: FeedPorts, { deploymentId }: FeedIdentity): Promise<void> {
+  await sleep(clock, RETRY_MS);
+  const cluster = await readCluster(control).catch(() => undefined);
+  const isReplaced = cluster !== undefined && cluster.deployment?.id !== deploymentId;
+  if (isReplaced) throw new InputError('another scenario has been loaded into this cluster');
 }

@@ -71,6 +71,13 @@ export class Intake {
     shard.feed = { id: feedId, events: Math.max(stored, event) };
   }
 
+  /** Takes books that stand for a feed that has gone. If it comes back, it has to sync. */
+  loseFeed(books: Tape): void {
+    for (let offset = 0; offset < books.length; offset += books[offset]!) this.market.apply(books, offset);
+    this.market.release();
+    this.seen = undefined;
+  }
+
   /** Timers come after the events of their time, so call this only when the feed has no more up to `time`. */
   passTime(time: Micros): void {
     if (time < this.shard.stage.time) return;

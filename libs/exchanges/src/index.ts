@@ -1,0 +1,3 @@
+export { loadCcxt } from './ccxt';
+export * from './exchanges';
+export { Recording } from './recording';
