@@ -63,6 +63,7 @@ export class NaiveVenue {
     if (tradeMatching === 'interval' && volume > 0) for (const side of SIDES) this.share(side, lastPrice, volume);
     this.totalVolume = totalVolume;
     this.levels = { buy: bids, sell: asks };
+    if (bids.length + asks.length === 0) return;
     for (const order of this.resting) order.ahead = Math.min(order.ahead, this.shown(order.side, order.price));
     for (const side of SIDES) {
       for (const [price, debt] of this.debts[side]) {

@@ -33,6 +33,17 @@ test('only size added to a level is fresh', () => {
   expect(rig.fills()).toEqual(['a 100@20.02 taker', 'b 25@20.02 maker']);
 });
 
+test('a gap in the feed neither shortens a queue nor refills a level', () => {
+  const rig = quoted();
+  rig.send('taker', 'buy', 150, 20.02);
+  rig.send('queued', 'sell', 50, 20.03);
+  rig.book([], []);
+  // prettier-ignore
+  rig.book([[20, 100]], [[20.02, 100], [20.03, 40]]);
+  rig.trade(20.03, 40, 1);
+  expect(rig.fills()).toEqual(['taker 100@20.02 taker']);
+});
+
 test('the queue trades first, shrinks with the book, and ignores buyers', () => {
   const rig = quoted();
   rig.send('a', 'buy', 50, 20);

@@ -90,6 +90,8 @@ export class Matcher {
       this.shareVolume(this.buy, book.lastPrice, this.ticks.intervalVolume, step);
       this.shareVolume(this.sell, book.lastPrice, this.ticks.intervalVolume, step);
     }
+    // A wholly empty book is a gap in the feed. It says nothing of who has left a queue, or of fresh liquidity.
+    if (book.depth('buy') + book.depth('sell') === 0) return;
     this.queues.shrink(book, step);
     this.debts.refill(book, step);
     if (!isOpen) return;
