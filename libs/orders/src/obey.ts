@@ -1,7 +1,7 @@
 import { refusal, type Refusal } from '@tranche/contracts';
 import { amendedTerms } from './amendment';
 import type { AmendCommand, OrderCommand } from './commands';
-import { keyOf, problemOf, rememberAccepted, wasAccepted } from './outcomes';
+import { keyOf, problemOf, rememberAccepted, rememberRefused, wasAccepted } from './outcomes';
 import { chartTakes, runChart } from './run-chart';
 import type { Turn } from './turn';
 
@@ -44,7 +44,10 @@ function amend(turn: Turn, command: AmendCommand): Verdict {
   if (known) return known;
   if (!chartTakes(turn.state, EVENTS.amend)) return tooLate(turn, command);
   const amended = amendedTerms(turn, command);
-  if (!amended.ok) return amended;
+  if (!amended.ok) {
+    rememberRefused(order, key, amended.error);
+    return amended;
+  }
   runChart(turn, { type: EVENTS.amend, amendment: { key, terms: amended.terms, operator: command.operator } });
   return outcome()!;
 }

@@ -28,7 +28,7 @@ export function problemOf(order: Readonly<Order>, key: string): Problem | undefi
   return order.refused?.find(([refusedKey]) => refusedKey === key)?.[1];
 }
 
-/** Only a refusal that came later than its request needs this: any other would be worked out again. */
+/** A repeat gets the same refusal, although the market, a limit or the kill switch may have changed meanwhile. */
 export function rememberRefused(order: Order, key: string, problem: Problem): void {
   order.refused = [...(order.refused ?? []).slice(1 - REFUSED_KEPT), [key, problem]];
 }
