@@ -20,6 +20,7 @@ export default defineConfig({
     projects: [
       project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/{scenario,simulation,audit}/**/*.test.ts']),
       project('system', ['test/{cli,cluster}/**/*.test.ts']),
+      project('browser', ['test/browser/**/*.test.ts']),
       project('real-data', ['test/real-data/**/*.test.ts']),
       project('venues', ['test/venues/**/*.test.ts']),
       project('install', ['test/install/**/*.test.ts']),
