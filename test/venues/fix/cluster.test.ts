@@ -100,7 +100,9 @@ describe.runIf(hasGo)('a cluster that trades through QuickFIX', () => {
     await seen(4);
     expect([...crossed]).toEqual(expect.arrayContaining(['T_1', 'I_1', 'T_3', 'I_3']));
 
-    const working = () => [...broker.orders.values()].filter((order) => leavesOf(order) > 1);
+    const working = (beyond = 1) => [...broker.orders.values()].filter((order) => leavesOf(order) > beyond);
+    const goesOn = (goal = childrenOf('I').length + 2) =>
+      eventually(() => expect(childrenOf('I').length).toBeGreaterThanOrEqual(goal));
     /** Loses a fill on its way to us, and then whatever we send. */
     async function loseMessages() {
       await eventually(() => expect(working()).not.toEqual([]));
@@ -111,20 +113,21 @@ describe.runIf(hasGo)('a cluster that trades through QuickFIX', () => {
     }
     await loseMessages();
     wire.drop();
-    await seen(childrenOf('I').length + 2);
+    await goesOn();
     const resent = broker.engine.log.out.filter((message) => message[35] === '8' && message[43] === 'Y');
     expect(resent.length).toBeGreaterThan(0);
     expect(broker.received('4').length).toBeGreaterThan(0);
 
     const gateway = await desk.gateway();
     await loseMessages();
+    const { logons } = broker.engine.state;
     await gateway.stop('SIGKILL');
     wire.drop();
-    const { logons } = broker.engine.state;
-    await seen(childrenOf('I').length + 2);
+    await goesOn();
     expect(broker.engine.state.logons).toBeGreaterThan(logons);
 
     isCalm = true;
+    for (const order of working(0)) broker.fill(order, leavesOf(order));
     await desk.expectFilled('T', 1_003);
     await desk.expectFilled('I', 1_001);
     await desk.expectPosition(2_004);
@@ -167,6 +170,8 @@ describe.runIf(hasGo)('a cluster that trades through QuickFIX', () => {
     broker.bust(childrenOf('I')[0]!, trade);
     await desk.expectFilled('I', 20);
     await desk.expectPosition(20);
+    const { stdout } = await desk.run('report', '--live', '--day', '2026-03-02', '--format', 'json');
+    expect(JSON.parse(stdout).summary.totalVolume).toBe('20');
     expect(desk.published.some((text) => text.includes('"code":"trade_busted"'))).toBe(true);
     expect(broker.ordersSeen).toEqual(['I_1', 'I_2', 'I_3']);
   });
