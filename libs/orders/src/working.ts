@@ -65,7 +65,8 @@ function markArrival(turn: Turn): void {
   if (order.arrival?.mid !== undefined) return;
   const { mid, ...traded } = markOf(turn);
   const age = time - (world.market.quote(order.request)?.time ?? -Infinity);
-  order.arrival ??= traded;
+  // A shard that has just been taken over knows nothing yet, which does not mean that nothing has traded.
+  if (!order.arrival || (order.arrival.volume === undefined && traded.volume !== undefined)) order.arrival = traded;
   if (mid && age <= seconds(world.setup.risk.maxBookAgeSeconds)) order.arrival = { ...order.arrival, mid };
 }
 
