@@ -180,6 +180,11 @@ export class OrderDesk extends Leg {
     this.turn.alert(code, message);
   }
 
+  /** Ends an order that has filled something and has no working child as Placed, whatever remains. */
+  finish(): void {
+    this.turn.order.exhausted = true;
+  }
+
   /** Ends the order as TimedOut. */
   giveUp(reason: string): void {
     this.turn.gaveUp = true;

@@ -99,7 +99,7 @@ export interface Order {
   corrected?: Readonly<Partial<Record<LegName, number>>>;
   /** Set once a settled order is corrected: what its portfolio has surely counted. */
   counted?: Order['filled'];
-  /** What is left of the size is under the minimum. */
+  /** What is left of the size is under the minimum, or its algorithm has no use for it. */
   exhausted?: boolean;
   /** The unfilled part of children that an amendment cancelled. */
   displaced?: DecimalText;

@@ -118,4 +118,25 @@ describe('direct', () => {
     expect(sizes(desk)).toEqual([100, 150, 50, 50, 50]);
     expect(await desk.order('A')).toMatchObject({ state: 'Placing', workingQuantity: '50' });
   });
+
+  it.each([
+    [{ limitPrice: 10.4, algo: { type: 'direct', timeInForce: 'fok' } }, '0: 961 @ 10.4', '370.78'],
+    [{ orderType: 'market' }, '0: 951 @ 10.51', '470.98'],
+  ])('sends one child for a notional, whatever better prices save: %j', async (terms, child, remaining) => {
+    const desk = await liquidDesk();
+    await desk.submit(buy({ notional: 10_000, ...terms }));
+    expect(sent(desk)).toEqual([child]);
+    expect(await desk.order('A')).toMatchObject({ state: 'Placed', remaining });
+  });
+
+  it('sends the rest of a notional whose child a pause cut short', async () => {
+    const desk = await liquidDesk();
+    await quote(desk, 10, 10.02, 400);
+    await desk.submit(buy({ notional: 10_400, limitPrice: 10.4 }));
+    await desk.pause('A');
+    await quote(desk, 10, 10.03);
+    await desk.resume('A');
+    expect(sizes(desk)).toEqual([1000, 614]);
+    expect(await desk.order('A')).toMatchObject({ state: 'Placed', filledQuantity: '1014' });
+  });
 });
