@@ -61,6 +61,6 @@ describe('tranche status', () => {
       code: 0,
       stdout: expect.stringMatching(/up +orders, venue.*orders-0 +up +yes/s),
     });
-    expect((await json('status')).shards).toHaveLength(8);
+    expect((await json('status')).shards).toHaveLength(9);
   });
 });

@@ -1,6 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect, type Client } from '@tranche/client';
+import { ensureCluster } from '@tranche/engine';
+import { createStore, jetStreamPorts } from '@tranche/jetstream';
+import { checkpointKey, SILENT_LOG } from '@tranche/runtime';
 import { connect as connectPlainly, headers } from 'nats';
 import { expect, onTestFinished, test } from 'vitest';
 import { fixOrder } from '../support/fix-log';
@@ -175,4 +178,28 @@ test('trading needs no node with the role, and one that joins later watches the 
     taking('A-2', { startTime: new Date(Date.parse((await client.status()).shards[0]!.time!) + 1_000).toISOString() }),
   );
   expect(await client.waitUntilFinished('A-2')).toMatchObject({ filledQuantity: '100' });
+});
+
+test('a report of live fills refuses to leave archived ones out', async () => {
+  const { connection, folder, run } = await openCluster();
+  await createStore(connection);
+  const { journal, control } = await jetStreamPorts(connection, SILENT_LOG, 30_000);
+  await ensureCluster(control, 1);
+  let after = 0;
+  for (const day of [0, 1, 2]) {
+    const time = 1_000 * (START + day * 86_400_000);
+    const fill = { type: 'fill', time, venue: 'sim', symbol: '=A,"B', price: '10', quantity: String(10 ** day) };
+    const steps = [{ actor: 'venue/any', previous: 0, time, events: [fill] }];
+    after = (await journal.append('venue-0', { version: 1, after, time, steps }, after)) as number;
+    if (day === 0) await control.put(checkpointKey('venue-0'), { version: 1, position: after }, 0);
+  }
+  const archive = join(folder, 'archive');
+  await run('archive', '--to', archive);
+  const report = (...flags: string[]) => run('report', '--live', '--format', 'json', ...flags);
+  expect(await report()).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('--archive') });
+  expect(JSON.parse((await report('--archive', archive)).stdout).summary).toMatchObject({
+    totalVolume: '111',
+    busiestSym: '=A,"B',
+  });
+  expect(JSON.parse((await report('--day', '2026-03-04')).stdout).summary.totalVolume).toBe('100');
 });

@@ -74,7 +74,7 @@ describe('commands', () => {
   it('take an empty message as an empty object', async () => {
     const { nodes, shards } = await send('status', '');
     expect(nodes).toHaveLength(1);
-    expect(shards.map((shard) => shard.answering)).toEqual(Array(8).fill(true));
+    expect(shards.map((shard) => shard.answering)).toEqual(Array(9).fill(true));
   });
 
   it('do not run twice under one requestId', async () => {

@@ -5,9 +5,10 @@ test('on three replicas, a rolling restart under load loses nothing and shows a 
   const { client, manager, startNode, startReplay } = await openCluster(3);
   const first = await startNode('a');
   await startReplay();
-  expect(await shardsByOwner(client)).toEqual({ a: 8 });
+  expect(await shardsByOwner(client)).toEqual({ a: 9 });
   const trading = startTrading(client);
-  const balanced = () => eventually(async () => expect(await shardsByOwner(client)).toEqual({ a: 4, b: 4 }));
+  const balanced = () =>
+    eventually(async () => expect(Object.values(await shardsByOwner(client)).sort()).toEqual([4, 5]));
 
   const nodes = { a: first, b: await startNode('b') };
   await balanced();

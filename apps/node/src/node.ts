@@ -69,10 +69,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const events = new EventPublisher(connection);
   const storage = await patiently('reach JetStream', () => StorageWatch.start(connection, log, options.storageLimit));
   const series = new JetStreamSeries(connection, await managerOf(connection));
-  const cluster = await patiently('open the store', () => prepareStore(link, options));
+  await patiently('open the store', () => createStore(connection, options.replicas));
   const monitoring = await openMonitoring(link, { events, storage, endpoints: options.endpoints ?? [] });
-  const node = await patiently('open the store', () =>
-    TradingNode.start(ports, cluster, {
+  const node = await patiently('open the store', async () =>
+    TradingNode.start(ports, await prepareCluster(link, options), {
       name,
       roles,
       algorithms,
@@ -111,8 +111,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   return { ...link, name, node, operations, storage, isReady: () => !stopping && node.isReady, stop };
 }
 
-async function prepareStore({ connection, ports }: ClusterLink, options: NodeOptions): Promise<ClusterRecord> {
-  await createStore(connection, options.replicas);
+async function prepareCluster({ ports }: ClusterLink, options: NodeOptions): Promise<ClusterRecord> {
   const cluster = await ensureCluster(ports.control, options.shards ?? DEFAULT_SHARD_COUNT);
   if (cluster.shardCount === (options.shards ?? cluster.shardCount)) return cluster;
   throw new InputError(`this cluster was created with ${cluster.shardCount} shards, and that cannot change`);

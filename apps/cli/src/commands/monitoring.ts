@@ -10,6 +10,7 @@ import { withSourceFlags } from '../source-flags';
 import { changes, duration, talks } from './remote-flags';
 
 const CALENDAR = 'us-equity, cn-a-share or 24x7 (default: us-equity)';
+const decimalOption = (): Option => new Option('--decimal <mark>', 'for numbers such as 1,234').choices(['.', ',']);
 const liveOption = (description: string): Option => new Option('--live', description);
 
 function withQuoteSettings(command: Command): Command {
@@ -26,6 +27,7 @@ function addSurveil(program: Command): void {
     .argument('[logs...]', 'FIX logs in time order, plain or gzipped; "-" is stdin')
     .option('--sectors <file>', 'a table with symbol, and sector or GICS Sector')
     .option('--norms <file>', 'a table with sector, timeslice and maxOrders')
+    .addOption(decimalOption())
     .option('--calendar <name>', CALENDAR)
     .option('--children <files...>', "count a backtest's children.csv instead of FIX logs")
     .addOption(new Option('--learn', 'print norms learned from the days in the input').conflicts(['norms', 'live']))
@@ -123,7 +125,7 @@ function addLimits(program: Command): void {
     .description('set the rows of a file, all or none')
     .argument('<file>')
     .option('--replace', 'also remove the symbols that the file lacks')
-    .addOption(new Option('--decimal <mark>', 'for numbers such as 1,234').choices(['.', ',']));
+    .addOption(decimalOption());
   changes(load).action(async (file: string, flags: PriceLimitFlags) => (await actions()).load(file, flags));
   changes(limits.command('remove').description('remove all limits of symbols').argument('<symbols...>')).action(
     async (symbols: string[], flags: PriceLimitFlags) => (await actions()).remove(symbols, flags),

@@ -73,13 +73,19 @@ export interface SectorTables {
   readonly unmatched: string[];
 }
 
-export async function readSectors(symbolsPath: string, normsPath?: string): Promise<SectorTables> {
+export async function readSectors(
+  symbolsPath: string,
+  normsPath?: string,
+  decimal?: DecimalMark,
+): Promise<SectorTables> {
   const sectors = await readSymbols(symbolsPath);
   const rows = normsPath ? await readUserTable(normsPath, ['sector', 'timeslice', 'maxOrders']) : [];
-  const mark = findDecimalMark(
-    normsPath ?? '',
-    rows.map(({ cells }) => cells.maxOrders),
-  );
+  const mark =
+    decimal ??
+    findDecimalMark(
+      normsPath ?? '',
+      rows.map(({ cells }) => cells.maxOrders),
+    );
   const unmatched = new Set<string>();
   for (const row of rows) {
     const name = nameIn(row, 'sector');
