@@ -45,7 +45,7 @@ describe('sizes and prices', () => {
     const desk = await liquidDesk();
     await desk.submit(buy({ notional: 1051, orderType: 'market' }));
     expect(desk.children()[0]).toMatchObject({ type: 'market', timeInForce: 'ioc', price: '10.51', quantity: '100' });
-    expect(await desk.order('A')).toMatchObject({ state: 'Placed', filledNotional: '1042.08', remaining: '8.92' });
+    expect(await desk.order('A')).toMatchObject({ state: 'Placed', filledNotional: '1002', remaining: '49' });
   });
 
   it('does not hammer a book that its ioc child has emptied', async () => {
