@@ -72,6 +72,10 @@ export const actions = {
     event.turn.alert('repeated_rejects', `Order ${context.request.id} is paused: ${context.reason}`);
   },
 
+  blameWait: ({ context, event: { turn } }: Arguments): void => {
+    if (turn.waitedFor) context.reason ??= `it was still waiting for ${turn.waitedFor}`;
+  },
+
   fault: ({ context, event }: Arguments): void => {
     if (event.type !== 'FAIL') return;
     context.faulted = true;

@@ -19,7 +19,7 @@ const terminate = { target: 'Terminate', actions: 'record' } as const;
 const pause = { target: 'Pause', actions: 'record' } as const;
 const fail = { target: 'Pause', actions: 'fault' } as const;
 const done = { guard: 'isDone', target: 'Placed' } as const;
-const timeOut = { guard: 'isOutOfTime', target: 'TimedOut', actions: 'abandonHolding' } as const;
+const timeOut = { guard: 'isOutOfTime', target: 'TimedOut', actions: ['blameWait', 'abandonHolding'] } as const;
 /** The command succeeds and changes nothing. One that a state does not list is refused. */
 const alreadySo = {};
 

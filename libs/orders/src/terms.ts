@@ -13,6 +13,7 @@ import { calendarOf } from '@tranche/market';
 import type { Proposal } from './algorithm';
 import { MAX_WINDOW, MAX_WINDOW_DAYS } from './limits';
 import type { Terms } from './order';
+import { isBook, priceChild } from './pricing';
 import type { OrderRequest } from './request';
 import { gridOf, minimumAmount } from './sizing';
 import { algorithmIn, findInstrument, latestMid, profileIn, type OrderWorld } from './world';
@@ -42,10 +43,23 @@ export function checkTerms(
   const calendar = calendarOf(instrument.calendar);
   const tradingTime = calendar.tradingTimeBetween(terms.startAt, terms.endAt);
   if (tradingTime === 0) warnings.push(`the market (${instrument.calendar}) is closed throughout the order's window`);
+  if (isSpreadBeyondBand(world, instrument, request)) {
+    const { priceBandPercent } = world.setup.risk;
+    warnings.push(
+      `the far touch is over ${priceBandPercent}% (priceBandPercent) from the mid, so no child can reach it`,
+    );
+  }
   const finishAt =
     request.finishSeconds &&
     calendar.addTradingTime(terms.startAt, Math.max(0, tradingTime - seconds(request.finishSeconds)));
   return { ok: true, terms: { ...terms, finishAt }, warnings };
+}
+
+function isSpreadBeyondBand({ market, setup }: OrderWorld, instrument: Instrument, { side }: OrderRequest): boolean {
+  const book = market.quote(instrument);
+  if (!isBook(book)) return false;
+  const price = priceChild(instrument, book, side, setup.risk.priceBandPercent, {});
+  return price !== undefined && (side === 'buy' ? price.lt(book.ask) : price.gt(book.bid));
 }
 
 function checkWindow({ request, startAt, endAt }: Proposal, time: Micros): Refusal | undefined {

@@ -16,6 +16,8 @@ export type OrderStep = Step<OrderState, never, ChildEvent | AlertEvent>;
 export class Turn {
   readonly time: Micros;
   readonly order: Order;
+  /** What held the order up before this step, while it was Placing. */
+  readonly waitedFor: string | undefined;
   state: OrderStateName;
   /** The portfolio must hear of this step. */
   exposureChanged = false;
@@ -30,6 +32,7 @@ export class Turn {
   ) {
     this.time = step.time;
     this.order = copyOf(context);
+    this.waitedFor = value === 'Placing' ? context.waitingFor : undefined;
     this.state = value;
   }
 
