@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, connectToNats } from '@tranche/client';
-import { DEFAULT_SHARD_COUNT, ROLES } from '@tranche/engine';
+import { clusterTopology, DEFAULT_SHARD_COUNT } from '@tranche/engine';
 import { managerOf } from '@tranche/jetstream';
 import { startNatsServer } from '@tranche/nats-server';
 import { openHttp } from '@tranche/node';
@@ -35,7 +35,7 @@ test('metrics count commands by operation and result, and name no order', async 
     'tranche_commands_total{operation="order.pause",result="ok"}': 0,
     'tranche_command_duration_seconds_count{operation="order.submit"}': 1,
     'tranche_shard_entry_lag_seconds{shard="venue-0"}': 0,
-    tranche_shards_owned: ROLES.length * DEFAULT_SHARD_COUNT,
+    tranche_shards_owned: clusterTopology(DEFAULT_SHARD_COUNT).shards.length,
     tranche_storage_limit_bytes: 1.5 * 2 ** 30,
   });
   const sinceOpen =
