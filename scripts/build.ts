@@ -24,6 +24,7 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   external: ['@duckdb/node-api', '@duckdb/node-bindings', 'pino'],
+  alias: { mathjs: './scripts/without-mathjs.ts' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -19,8 +19,9 @@ it.runIf(hasGo).each(SEEDS)('agrees with the broker on every child after random 
     const order = [...broker.orders.values()].at(-1 - below(4));
     const last = order?.trades.at(-1);
     if (!order) return;
-    if (last && below(4) === 0) broker.bust(order, last.id);
-    else if (last && below(4) === 0) broker.correct(order, last.id, 1 + below(last.quantity), `9.${10 + below(90)}`);
+    const choice = below(5);
+    if (last && choice === 0) broker.bust(order, last.id);
+    else if (last && choice === 1) broker.correct(order, last.id, 1 + below(last.quantity), `9.${10 + below(90)}`);
     else if (leavesOf(order) > 0) broker.fill(order, 1 + below(leavesOf(order)), `9.${10 + below(90)}`);
   }
   async function act(count: number) {
