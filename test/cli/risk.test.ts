@@ -48,6 +48,13 @@ describe('tranche risk', () => {
     expect((await submit(resting('K3'))).code).toBe(0);
   });
 
+  it('warns that a kill of a misspelt portfolio stopped nothing', async () => {
+    await submit(resting('M', { portfolio: 'growth' }));
+    expect((await run('risk kill --portfolio growht')).stderr).toMatch(/nothing was stopped.*growth/);
+    expect((await run('risk kill --portfolio growth')).stderr).toBe('');
+    for (const name of ['growht', 'growth']) await run(`risk lift --portfolio ${name}`);
+  });
+
   it('does not take a stray word after kill as a kill of everything', async () => {
     expect((await run('risk kill one')).code).toBe(2);
     expect((await run('risk kill --portfolio=')).code).toBe(2);

@@ -1,6 +1,6 @@
 import { terminalFacts, terminalTable, terminalText, figureText } from '@tranche/reports/terminal';
 import type { KillSwitchView, PortfolioView } from '@tranche/risk';
-import { print, signature, withClient, type ChangeFlags } from '../remote/session';
+import { note, print, signature, withClient, type ChangeFlags } from '../remote/session';
 
 const LIMITS = {
   maxOrderNotional: 'Max order notional',
@@ -9,6 +9,7 @@ const LIMITS = {
   maxDailyLoss: 'Max daily loss',
 } as const satisfies Record<keyof PortfolioView['limits'], string>;
 const LIMIT_NAMES = Object.keys(LIMITS) as (keyof typeof LIMITS)[];
+const PORTFOLIOS_NAMED = 20;
 
 export type RiskFlags = ChangeFlags & { readonly portfolio?: string };
 export type LimitFlags = RiskFlags & PortfolioView['limits'];
@@ -77,12 +78,20 @@ export function limits(flags: LimitFlags): Promise<void> {
   });
 }
 
-const throwSwitch =
-  (position: 'kill' | 'lift') =>
-  (flags: RiskFlags): Promise<void> =>
-    withClient(flags, async (client) =>
-      print(flags, await client[position]({ ...signature(flags), portfolio: flags.portfolio }), killSwitchText),
-    );
+export function kill(flags: RiskFlags): Promise<void> {
+  const { portfolio } = flags;
+  return withClient(flags, async (client) => {
+    const view = await client.kill({ ...signature(flags), portfolio });
+    print(flags, view, killSwitchText);
+    // A misspelt name would otherwise look like a kill that worked.
+    if (portfolio === undefined || view.portfolios.includes(portfolio)) return;
+    const known = view.portfolios.slice(0, PORTFOLIOS_NAMED).join(', ') || 'none';
+    note(`warning: portfolio ${portfolio} has had no order, so nothing was stopped. Portfolios in use: ${known}`);
+  });
+}
 
-export const kill = throwSwitch('kill');
-export const lift = throwSwitch('lift');
+export function lift(flags: RiskFlags): Promise<void> {
+  return withClient(flags, async (client) =>
+    print(flags, await client.lift({ ...signature(flags), portfolio: flags.portfolio }), killSwitchText),
+  );
+}
