@@ -6,7 +6,9 @@ import { ABC, backtest, readJsonLines, submit, timeAt, writeScenario } from '../
 import { tranche } from '../support/processes';
 
 const FILES =
-  'children.csv fills.csv history.jsonl inspector.json orders.json positions.csv replies.jsonl report.html signals.csv'.split(' ');
+  'children.csv fills.csv history.jsonl inspector.json orders.json positions.csv replies.jsonl report.html signals.csv'.split(
+    ' ',
+  );
 
 const contentsOf = (folder) => Promise.all(FILES.map((name) => readFile(join(folder, name), 'utf8')));
 
@@ -39,6 +41,28 @@ describe('tranche backtest', () => {
     expect(stdout).toMatch(/A +\+1\.00 +– +\+3\.00 /);
     expect(stdout).not.toMatch(/no fees|ran out/);
     expect(stderr.trim()).toBe(`The results are in ${out}; open report.html there.`);
+  });
+
+  it('lists every position of an arbitrage, sold oldest first', async () => {
+    const future = { venue: 'sim', symbol: 'PERP' };
+    const instruments = [ABC, future].map((names) => ({ ...names, tickSize: '0.01', lotSize: '1' }));
+    const algo = { type: 'arbitrage', future, entryBasis: 0.001, clip: 2 };
+    const scenario = { instruments, commands: [submit('A', { quantity: 61, algo })] };
+    const { path, folder, out } = await writeScenario(scenario, { midAt: (second) => (second < 5 ? 100 : 101) });
+    await appendFile(
+      join(folder, 'books.csv'),
+      [0, 60].map((second) => `${timeAt(second)},sim,PERP,100.5,99,100.52,99\n`).join(''),
+    );
+    const [{ positions, omittedPositions, realizedPnl }] = (await backtest(path, out)).orders;
+
+    const position = (quantity, profit) => ({
+      buys: [{ time: timeAt(0), quantity, price: '100.01' }],
+      sells: [{ time: timeAt(5), quantity, price: '100.99' }],
+      heldQuantity: '0',
+      realizedPnl: profit,
+    });
+    expect(positions).toEqual([...Array(30).fill(position('2', '1.96')), position('1', '0.98')]);
+    expect([omittedPositions, realizedPnl]).toEqual([0, '58.56']);
   });
 
   it("keeps each order's steps, with who gave each command", async () => {

@@ -8,7 +8,7 @@ import {
   type Setup,
   type SignalEvent,
 } from '@tranche/contracts';
-import type { Algorithms, OrderView } from '@tranche/orders';
+import { withAllPositions, type Algorithms, type OrderView } from '@tranche/orders';
 import type { PortfolioView } from '@tranche/risk';
 import type { Log, StepRecord } from '@tranche/runtime';
 import type { FactorOptions } from './factors/factor-desk';
@@ -79,8 +79,9 @@ export async function runBacktest(options: BacktestOptions): Promise<BacktestRes
   await feedThrough(Number.MAX_SAFE_INTEGER);
   await host.runOut();
 
-  const orders = [...log.orderStates.values()].flatMap((state) => host.viewOf(state) ?? []);
   const { children, fills, alerts } = log;
+  const views = [...log.orderStates.values()].flatMap((state) => host.viewOf(state) ?? []);
+  const orders = withAllPositions(views, fills, options.setup);
   const portfolios = await portfoliosOf(host, [...options.setup.positions, ...orders]);
   return { orders, children: [...children.values()], fills, alerts, signals, portfolios, replies, endedAt: host.time };
 }

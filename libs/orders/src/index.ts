@@ -1,5 +1,6 @@
 export { defineAlgorithm, type Algorithm, type Proposal } from './algorithm';
 export type { ArbitrageReport } from './algorithms/arbitrage-ledger';
+export { withAllPositions } from './algorithms/arbitrage-positions';
 export { builtInAlgorithms, withAlgorithms, type Algorithms, type BuiltInAlgoInput } from './algorithms/registry';
 export * from './algorithms/timed-plan';
 export { orderMachine } from './chart';

@@ -71,7 +71,7 @@ export function emptyLedger(contractSize: DecimalText): Ledger {
 const plus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => Decimal.add(sum, change).toFixed();
 const minus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => Decimal.sub(sum, change).toFixed();
 
-function shareOf(value: Decimal | DecimalText, part: Decimal, whole: Decimal | DecimalText): Decimal {
+export function shareOf(value: Decimal | DecimalText, part: Decimal, whole: Decimal | DecimalText): Decimal {
   return part.eq(whole) ? new Decimal(value) : part.times(value).div(whole).toDecimalPlaces(VALUE_DECIMALS);
 }
 
