@@ -13,6 +13,8 @@ import {
 // Feeds carry sub-tick prints and odd lots, so scaled integers are finer than the grid.
 const DECIMALS_BELOW_TICK = 6;
 const DECIMALS_BELOW_LOT = 4;
+// No venue counts finer unless its lot does, and each further decimal costs a digit of the largest size.
+const FINEST_USUAL_LOT_DECIMALS = 8;
 const MAX_DECIMALS = 22;
 
 export const instrumentRefSchema = z.strictObject({ venue: labelSchema, symbol: labelSchema });
@@ -20,6 +22,10 @@ export type InstrumentRef = z.output<typeof instrumentRefSchema>;
 
 const decimalsSchema = z.int().min(0).max(MAX_DECIMALS);
 const decimalsOf = (text: DecimalText): number => new Decimal(text).decimalPlaces();
+
+function quantityDecimalsFor(ofLot: number): number {
+  return Math.min(MAX_DECIMALS, ofLot + DECIMALS_BELOW_LOT, Math.max(ofLot, FINEST_USUAL_LOT_DECIMALS));
+}
 
 export const instrumentSchema = instrumentRefSchema
   .extend({
@@ -43,7 +49,7 @@ export const instrumentSchema = instrumentRefSchema
     shortable: given.shortable ?? given.calendar !== 'cn-a-share',
     settlementDays: given.settlementDays ?? (given.calendar === 'cn-a-share' ? 1 : 0),
     priceDecimals: given.priceDecimals ?? Math.min(MAX_DECIMALS, decimalsOf(given.tickSize) + DECIMALS_BELOW_TICK),
-    quantityDecimals: given.quantityDecimals ?? Math.min(MAX_DECIMALS, decimalsOf(given.lotSize) + DECIMALS_BELOW_LOT),
+    quantityDecimals: given.quantityDecimals ?? quantityDecimalsFor(decimalsOf(given.lotSize)),
   }))
   .refine((it) => it.priceDecimals >= decimalsOf(it.tickSize), {
     path: ['priceDecimals'],

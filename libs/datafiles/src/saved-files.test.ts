@@ -114,3 +114,8 @@ describe('bad input is named with its cure', () => {
     await expect(readEvents([files.write(CLEAN, 'text.parquet')])).rejects.toThrow('not a whole Parquet file');
   });
 });
+
+it('holds large sizes of a coin that is counted to eight decimals', async () => {
+  const lines = await read(CLEAN.replace('1200', '2500000.12345678'), {}, { lotSize: '0.00000001' });
+  expect(lines[0]).toContain('10.5x2500000.12345678');
+});
