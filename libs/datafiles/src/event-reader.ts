@@ -7,7 +7,6 @@ import { TradeDecoder } from './decode-trades';
 import { UpdateDecoder } from './decode-updates';
 import type { Decoder, DecoderContext, Origin, ReadOptions } from './decoder';
 import type { EventWriter } from './event-writer';
-import { UNLISTED } from './instrument-matcher';
 import { NoScaler, Scaler } from './scaler';
 import type { Batch, Labels, RowReader, Skipped } from './scan-rows';
 
@@ -19,7 +18,8 @@ export interface EventReaderOptions extends ReadOptions {
   readonly books: EventWriter;
   readonly trades: EventWriter;
   readonly instruments: readonly Instrument[];
-  indexOf(labels: Labels): number | undefined;
+  /** Or the reason to leave the rows out. */
+  indexOf(labels: Labels): number | string;
 }
 
 /** Reads the rows of one file as events of a scenario's instruments. */
@@ -41,7 +41,7 @@ export class EventReader implements RowReader<Origin> {
   groupOf(labels: Labels): Origin | string {
     const { file, instruments, indexOf } = this.options;
     const instrument = indexOf(labels);
-    if (instrument === undefined) return UNLISTED;
+    if (typeof instrument === 'string') return instrument;
     const Converter = this.options.unscaled ? NoScaler : Scaler;
     return {
       instrument,

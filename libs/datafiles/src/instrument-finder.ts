@@ -1,6 +1,6 @@
 import { InputError, instrumentName, instrumentSchema, type CalendarName, type Instrument } from '@tranche/contracts';
 import type { DataFile } from './data-file';
-import { isSameName, loosely, zoneOf } from './instrument-matcher';
+import { isSameName, loosely, UNLISTED, zoneOf } from './instrument-matcher';
 import type { Labels } from './scan-rows';
 
 /** Lists instruments as their rows come, where no scenario does. A name that no file gives stays empty. */
@@ -19,11 +19,11 @@ export class InstrumentFinder {
     return zoneOf(file, this.calendar);
   }
 
-  indexOf(file: DataFile, labels: Labels): number | undefined {
+  indexOf(file: DataFile, labels: Labels): number | string {
     const { source } = file;
     const venue = labels.venue ?? source.venue ?? '';
     const symbol = labels.symbol ?? file.symbol ?? '';
-    if (!isSameName(venue, source.venue ?? venue) || !isSameName(symbol, source.symbol ?? symbol)) return undefined;
+    if (!isSameName(venue, source.venue ?? venue) || !isSameName(symbol, source.symbol ?? symbol)) return UNLISTED;
     const named = (it: number): Instrument => this.instruments[it]!;
     const ofSymbol = symbol
       ? [loosely(symbol), ''].flatMap((key) => this.bySymbol.get(key) ?? [])

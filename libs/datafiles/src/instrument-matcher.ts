@@ -22,6 +22,7 @@ export function zoneOf({ source, layout }: DataFile, calendar: CalendarName): st
 export class InstrumentMatcher {
   private readonly bySymbol = new Map<string, number[]>();
   private readonly unlisted = new Set<string>();
+  private readonly otherVenues = new Set<string>();
   private readonly venuesInFile = new Map<number, string>();
   private matchedAny = false;
 
@@ -38,8 +39,8 @@ export class InstrumentMatcher {
     return this.zoneFor(file, index);
   }
 
-  /** An index into the instruments, or undefined for one that is not listed. */
-  indexOf(file: DataFile, labels: Labels, timezone: string): number | undefined {
+  /** An index into the instruments, or the reason to leave the rows out. */
+  indexOf(file: DataFile, labels: Labels, timezone: string): number | string {
     const { source, table } = file;
     const venue = source.venue ?? labels.venue;
     const symbol = labels.symbol ?? file.symbol;
@@ -48,7 +49,7 @@ export class InstrumentMatcher {
     if (index === undefined) {
       if (this.unlisted.size <= MAX_NAMES_SHOWN)
         this.unlisted.add(`${symbol ?? 'any symbol'}${venue ? ` on ${venue}` : ''}`);
-      return undefined;
+      return isWanted && venue && this.candidates(undefined, symbol).length > 0 ? this.onOtherVenue(venue) : UNLISTED;
     }
     if (others.length > 0)
       throw new InputError(
@@ -77,6 +78,12 @@ export class InstrumentMatcher {
       `${path} holds ${held}, but nothing for ${this.names([...this.instruments.keys()], ', ') || 'a scenario without instruments'}; ` +
         'make "venue" and "symbol" in the scenario match the file',
     );
+  }
+
+  /** A listed symbol on another venue may be a misspelling, so the count names that venue. */
+  private onOtherVenue(venue: string): string {
+    if (this.otherVenues.size < MAX_NAMES_SHOWN) this.otherVenues.add(venue);
+    return this.otherVenues.has(venue) ? `rows of a listed symbol on another venue, "${venue}"` : UNLISTED;
   }
 
   private names(indexes: readonly number[], separator: string): string {

@@ -90,3 +90,12 @@ it('never guesses between two instruments, nor pours two venues into one', async
   const local = files.write('time,symbol,price,quantity\n2026-03-02 10:00,ABC,1,1\n2026-03-02 10:00,US,1,1');
   await expect(readEvents([local], [{}, { symbol: 'US', calendar: 'us-equity' }])).rejects.toThrow('set "timezone"');
 });
+
+it('names the venue of skipped rows whose symbol is listed', async () => {
+  const rows = ['sim,ABC', 'sin,ABC', 'sin,ABC', 'sin,OTHER'].map((names) => `2026-03-02T10:00:00Z,${names},1,1`);
+  const { data } = await readEvents([files.write(['time,venue,symbol,price,quantity', ...rows].join('\n'))]);
+  expect(data.skipped).toEqual({
+    'rows of a listed symbol on another venue, "sin"': 2,
+    'rows of other instruments': 1,
+  });
+});

@@ -25,7 +25,7 @@ async function firstTimeOf(data: readonly Source[], instruments: readonly Instru
       const timezone = matcher.timezoneOf(file);
       const reader: RowReader<Source> = {
         columns: [],
-        groupOf: (labels) => (matcher.indexOf(file, labels, timezone) === undefined ? UNLISTED : source),
+        groupOf: (labels) => (typeof matcher.indexOf(file, labels, timezone) === 'string' ? UNLISTED : source),
         take: ({ times, groups }) => {
           for (let row = 0; row < times.length; row++) if (groups[row]) first = Math.min(first, times[row]!);
         },
