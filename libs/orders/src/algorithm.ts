@@ -13,6 +13,7 @@ export interface Proposal {
   /** The smallest child, in the order's unit. */
   readonly minimum: Decimal;
   readonly profile: VolumeProfile | undefined;
+  readonly instruments: readonly Instrument[];
   instrumentOf(reference: InstrumentRef): Instrument | undefined;
   /** Undefined while there is no book. */
   midOf(instrument: Instrument): Decimal | undefined;

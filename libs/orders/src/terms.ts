@@ -5,6 +5,7 @@ import {
   seconds,
   toIso,
   type Instrument,
+  type InstrumentRef,
   type Micros,
   type Refusal,
   type Reply,
@@ -22,6 +23,16 @@ export function invalid(field: string, cause: string): Refusal {
   return refusal('invalid_request', `${field}: ${cause}`, field);
 }
 
+const SUGGESTIONS = 3;
+
+/** Names the listed instruments of that symbol, in any letter case and on any venue. */
+export function unknownInstrument(listed: readonly Instrument[], asked: InstrumentRef, field: string): Refusal {
+  const wanted = asked.symbol.toLowerCase();
+  const near = listed.filter(({ symbol }) => symbol.toLowerCase() === wanted).slice(0, SUGGESTIONS);
+  const hint = near.length > 0 ? `; did you mean ${near.map(instrumentName).join(' or ')}?` : '';
+  return refusal('unknown_instrument', `${instrumentName(asked)} is not a known instrument${hint}`, field);
+}
+
 /** Checks the terms of a new or amended order against its instrument, the market and its algorithm. */
 export function checkTerms(
   world: OrderWorld,
@@ -30,8 +41,7 @@ export function checkTerms(
   time: Micros,
 ): Reply<{ terms: Terms; warnings: string[] }> {
   const instrument = findInstrument(world.setup, request);
-  if (!instrument)
-    return refusal('unknown_instrument', `${instrumentName(request)} is not a known instrument`, 'symbol');
+  if (!instrument) return unknownInstrument(world.setup.instruments, request, 'symbol');
   const warnings: string[] = [];
   const proposal = proposalOf(world, request, instrument, terms, warnings);
   const refused =
@@ -99,6 +109,7 @@ function proposalOf(
     endAt,
     minimum: minimumAmount({ request }, instrument, limitBinds ? limitPrice : mid),
     profile: profileIn(world.setup, instrument),
+    instruments: world.setup.instruments,
     instrumentOf: (reference) => findInstrument(world.setup, reference),
     midOf: (other) => latestMid(world, other),
     takerFeeBps: (other) => new Decimal(other.takerFeeBps ?? world.setup.simulator.takerFeeBps),

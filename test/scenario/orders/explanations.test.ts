@@ -26,4 +26,14 @@ describe('an order that does not trade', () => {
       warnings: ['the far touch is over 5% (priceBandPercent) from the mid, so no child can reach it'],
     });
   });
+
+  it.each([
+    [{ venue: 'SIM', symbol: 'abc' }, 'abc on SIM is not a known instrument; did you mean ABC on sim?'],
+    [{ venue: 'sim', symbol: 'XYZ' }, 'XYZ on sim is not a known instrument'],
+  ])('is told of a listed instrument that is near %j', async (future, message) => {
+    const desk = await liquidDesk();
+    const arbitrage = { algo: { type: 'arbitrage', future, entryBasis: 0.01, clip: 1 } };
+    for (const fields of [future, arbitrage])
+      expect(await desk.submit(buy(fields))).toMatchObject({ error: { message } });
+  });
 });

@@ -1,18 +1,11 @@
-import {
-  Decimal,
-  decimalSchema,
-  instrumentKey,
-  instrumentName,
-  instrumentRefSchema,
-  refusal,
-} from '@tranche/contracts';
+import { Decimal, decimalSchema, instrumentKey, instrumentName, instrumentRefSchema } from '@tranche/contracts';
 import { seconds, type Micros, type Refusal } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm, type Proposal } from '../algorithm';
 import type { OrderDesk } from '../desk';
 import { midOf } from '../pricing';
 import { contractsFor, minimumQuantity } from '../sizing';
-import { invalid } from '../terms';
+import { invalid, unknownInstrument } from '../terms';
 import { keepHedged } from './arbitrage-hedge';
 import { bookFills, emptyLedger, heldQuantity, reportOf, type Ledger } from './arbitrage-ledger';
 import { checkClip, clipParameters, sendClip, timeOutChildren } from './iceberg';
@@ -127,9 +120,7 @@ function checkSpot({ request, instrument }: Proposal): Refusal | undefined {
 function checkFuture(proposal: Proposal, given: Parameters): Refusal | undefined {
   const { instrument: spot, request } = proposal;
   const future = proposal.instrumentOf(given.future);
-  if (!future) {
-    return refusal('unknown_instrument', `${instrumentName(given.future)} is not a known instrument`, 'algo.future');
-  }
+  if (!future) return unknownInstrument(proposal.instruments, given.future, 'algo.future');
   if (instrumentKey(future) === instrumentKey(spot)) return invalid('algo.future', 'must not be the spot leg');
 
   const takerBps = proposal.takerFeeBps(spot).plus(given.hedge ? proposal.takerFeeBps(future) : 0);
