@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Side } from './fields';
 import { labelSchema } from './fields';
 import type { InstrumentRef } from './instrument';
-import { positiveDecimalSchema, type DecimalText } from './numbers';
+import { numberOrText, positiveDecimalSchema, type DecimalText } from './numbers';
 import type { Problem } from './replies';
 
 export const DEFAULT_PORTFOLIO = 'default';
@@ -16,9 +16,9 @@ export const portfolioLimitsSchema = z.strictObject({
 export type PortfolioLimits = z.output<typeof portfolioLimitsSchema>;
 
 export const riskSettingsSchema = z.strictObject({
-  priceBandPercent: z.number().positive().lt(100).default(5),
-  maxBookAgeSeconds: z.number().positive().default(60),
-  maxChildrenPerSecond: z.int().positive().default(100),
+  priceBandPercent: numberOrText(z.number().positive().lt(100)).default(5),
+  maxBookAgeSeconds: numberOrText(z.number().positive()).default(60),
+  maxChildrenPerSecond: numberOrText(z.int().positive()).default(100),
   preventSelfTrade: z.boolean().default(true),
   /** For every portfolio; an entry in `portfolios` overrides single limits. */
   limits: portfolioLimitsSchema.default({}),

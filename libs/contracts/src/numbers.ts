@@ -39,3 +39,12 @@ export const decimalSchema = z
 export const positiveDecimalSchema = decimalSchema.refine((text) => Number(text) > 0, 'must be above 0');
 export const nonNegativeDecimalSchema = decimalSchema.refine((text) => Number(text) >= 0, 'must not be negative');
 export const ratioSchema = nonNegativeDecimalSchema.refine((text) => Number(text) <= 1, 'must be from 0 to 1');
+
+/** A count or a span, which may be written as a string as any decimal may. */
+export function numberOrText(schema: z.ZodType<number>): z.ZodType<number, number | string> {
+  const read = (given: unknown): unknown =>
+    typeof given === 'string' && given.length <= MAX_DIGITS && DECIMAL_SPELLING.test(given.trim())
+      ? Number(given)
+      : given;
+  return z.preprocess(read, schema) as z.ZodType<number, number | string>;
+}

@@ -3,6 +3,7 @@ import {
   DEFAULT_PORTFOLIO,
   idSchema,
   labelSchema,
+  numberOrText,
   positiveDecimalSchema,
   SECOND,
   sideSchema,
@@ -12,10 +13,12 @@ import * as z from 'zod';
 import { MAX_WINDOW } from './limits';
 
 /** A span in seconds, from a millisecond to the longest window. */
-export const secondsSchema = z
-  .number()
-  .min(0.001)
-  .max(MAX_WINDOW / SECOND);
+export const secondsSchema = numberOrText(
+  z
+    .number()
+    .min(0.001)
+    .max(MAX_WINDOW / SECOND),
+);
 
 const requestId = z.string().min(1).max(64).optional();
 
@@ -28,7 +31,7 @@ const requestFields = z.strictObject({
   notional: positiveDecimalSchema.optional(),
   orderType: caselessEnum(['limit', 'market']).default('limit'),
   peg: caselessEnum(['bid', 'ask', 'mid']).optional(),
-  pegOffsetTicks: z.int().min(-1_000_000).max(1_000_000).optional(),
+  pegOffsetTicks: numberOrText(z.int().min(-1_000_000).max(1_000_000)).optional(),
   postOnly: z.boolean().optional(),
   limitPrice: positiveDecimalSchema.optional(),
   startTime: timeSchema.optional(),

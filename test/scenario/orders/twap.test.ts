@@ -87,4 +87,14 @@ describe('twap', () => {
     const desk = await liquidDesk();
     expect(await desk.submit(twap({ slices: 7, ...everyTen }))).toMatchObject({ warnings: [expect.any(String)] });
   });
+
+  it('takes counts and spans written as strings, in the order and in the settings', async () => {
+    const desk = await liquidDesk({ simulator: { latencyMs: '0.5' }, risk: { priceBandPercent: '2.5' } });
+    await desk.submit(buy({ durationSeconds: '30', pegOffsetTicks: '1', algo: { type: 'twap', slices: '2' } }));
+    await desk.advance(30);
+    expect(sent(desk)).toEqual(['0: 50 @ 10.03', '15: 50 @ 10.03']);
+    expect(await desk.submit(buy({ id: 'B', durationSeconds: '' }))).toMatchObject({
+      error: { field: 'durationSeconds' },
+    });
+  });
 });

@@ -1,4 +1,12 @@
-import { Decimal, MILLISECOND, nonNegativeDecimalSchema, SECOND, seconds, type Micros } from '@tranche/contracts';
+import {
+  Decimal,
+  MILLISECOND,
+  nonNegativeDecimalSchema,
+  numberOrText,
+  SECOND,
+  seconds,
+  type Micros,
+} from '@tranche/contracts';
 import { calendarOf } from '@tranche/market';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
@@ -10,7 +18,7 @@ import { awaitSlice, repriceSecondsSchema, sweep } from './pacing';
 const LARGEST_CHILD_IN_SLICES = 3;
 
 const parameters = z.strictObject({
-  slices: z.int().min(1).max(MAX_SLICES),
+  slices: numberOrText(z.int().min(1).max(MAX_SLICES)),
   sizeJitter: nonNegativeDecimalSchema.optional(),
   intervalSeconds: z
     .strictObject({ min: secondsSchema, max: secondsSchema })
