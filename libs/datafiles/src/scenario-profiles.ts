@@ -1,13 +1,15 @@
 import {
+  fromIso,
   InputError,
   instrumentKey,
   instrumentName,
+  MINUTE,
   type Instrument,
   type InstrumentRef,
   type Micros,
   type VolumeProfile,
 } from '@tranche/contracts';
-import { calendarOf } from '@tranche/market';
+import { calendarOf, minuteOfDay } from '@tranche/market';
 import { dataFilesOf } from './data-file';
 import { findFiles } from './find-files';
 import { InstrumentMatcher, UNLISTED } from './instrument-matcher';
@@ -15,6 +17,9 @@ import { isProfileTable, MINUTES_IN_DAY, readProfileTable } from './profile-tabl
 import { scanRows, type Labels, type RowReader } from './scan-rows';
 import type { Source } from './source';
 import { addVolumes } from './volume-by-minute';
+
+const WINTER_WEEKDAY = fromIso('2026-01-07T00:00:00Z');
+const SUMMER_WEEKDAY = fromIso('2026-07-08T00:00:00Z');
 
 /** The time of the first row of any listed instrument. Only the time and name columns are read. */
 async function firstTimeOf(data: readonly Source[], instruments: readonly Instrument[]): Promise<Micros> {
@@ -60,6 +65,24 @@ async function buildWeights(sources: readonly Source[], instrument: Instrument, 
   );
 }
 
+/** A table names no zone, and one that was summed in UTC would put the morning's volume in the afternoon. */
+function assertNotInUtc(path: string, weights: readonly number[], instrument: Instrument): void {
+  const calendar = calendarOf(instrument.calendar);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  const shareInHours = (zone: string, day: Micros): number =>
+    weights.reduce((sum, _, minute) => {
+      const time = day + minute * MINUTE;
+      return calendar.isOpen(time) ? sum + weights[minuteOfDay(time, zone)]! / total : sum;
+    }, 0);
+  const asWritten = shareInHours(calendar.timezone, WINTER_WEEKDAY);
+  const asUtc = Math.max(shareInHours('UTC', WINTER_WEEKDAY), shareInHours('UTC', SUMMER_WEEKDAY));
+  if (asWritten >= 0.5 || asUtc < 0.75) return;
+  throw new InputError(
+    `${path}: its minutes fit the hours of ${instrument.calendar} in UTC, but not in ${calendar.timezone}; ` +
+      `set "timezone" on the profile, or build it with --calendar ${instrument.calendar}`,
+  );
+}
+
 /** One profile for each instrument that has sources: a table as written, or the volume of days before the scenario. */
 export async function loadProfiles(
   sources: readonly (Source & InstrumentRef)[],
@@ -82,6 +105,7 @@ export async function loadProfiles(
       if (paths.length > 1)
         throw new InputError(`${instrumentName(instrument)} has a profile table and also ${paths[1]}; keep one`);
       const weights = await readProfileTable(paths[0]!, own[0]?.decimal);
+      if (!own[0]?.timezone) assertNotInUtc(paths[0]!, weights, instrument);
       profiles.push({ venue, symbol, timezone: own[0]?.timezone ?? timezone, weights });
     } else {
       start ??= commandTimes.reduce((one, other) => Math.min(one, other), await firstTimeOf(data, instruments));

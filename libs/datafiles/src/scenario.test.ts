@@ -88,6 +88,17 @@ describe('a volume profile', () => {
     });
   });
 
+  it('is refused if its minutes look like UTC, unless it names a zone', async () => {
+    const us = { instruments: [{ ...instruments[0], calendar: 'us-equity' }] };
+    const inUtc = 'minute,weight\n14:30,3\n18:00,1\n20:59,4';
+    await expect(weightsOf(inUtc, us)).rejects.toThrow(
+      'fit the hours of us-equity in UTC, but not in America/New_York',
+    );
+    const profiles = [{ ...ABC, path: files.write(inUtc), timezone: 'UTC' }];
+    expect((await load({ ...us, profiles })).setup.profiles).toMatchObject([{ timezone: 'UTC' }]);
+    expect(await weightsOf('minute,weight\n09:30,1\n16:00,2', us)).toEqual({ 570: 1, 960: 2 });
+  });
+
   it('names a broken row of a table', async () => {
     await expect(weightsOf('minute,weight\n09:30,1\n24:00,1')).rejects.toThrow('row 3: the minute is "24:00"');
     await expect(weightsOf('minute,weight\n09:30,1\n9:30,1')).rejects.toThrow('row 3: 9:30 appears twice');
