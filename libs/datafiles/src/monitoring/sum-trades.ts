@@ -70,22 +70,24 @@ function reasonOf({ source, columns }: DataFile): string {
 function queryOf(file: DataFile, care: Care, options: SumOptions, slot: Micros): string {
   const name = (raw: string, given = ''): string => `coalesce(nullif(${trimmed(raw)}, ''), ${sqlText(given)})`;
   const kept = (value: string): string => `CASE WHEN fault IS NULL THEN ${value} ELSE 1 END`;
-  const symbol = file.columns.symbolSuffix ? 'symbol' : 'rawSymbol';
   const keys = 'skip, fault, rawSymbol, rawPlace, priceDecimals, sizeDecimals';
   const units = 'reason, symbol, priceDecimals, sizeDecimals';
-  return `WITH judged AS (SELECT *, ${faultOf(file, options)} AS fault FROM ${relationOf(file, care)}),
-    amounts AS (SELECT skip, fault, ${symbol} AS rawSymbol, ${file.columns.exchange ? 'rawExchange' : 'rawVenue'} AS rawPlace,
-      ${kept('time')} AS time, ${kept(`price / ${file.priceScale}`)} AS price, ${kept('quantity')} AS size FROM judged),
-    measured AS (SELECT *, ${decimalsOf('price', 4)} AS priceDecimals, ${decimalsOf('size', 0)} AS sizeDecimals FROM amounts),
-    scaled AS (SELECT ${keys}, time, ${digitsOf('price', 'priceDecimals', 4)} AS price,
-      ${digitsOf('size', 'sizeDecimals', 0)} AS size FROM measured),
-    fine AS (SELECT ${keys}, ceil(time / ${slot}) * ${slot} AS slotEnd, count(*) AS count, sum(size) AS volume,
-      sum(price::HUGEINT * size) AS value, min(price) AS minPrice, max(price) AS maxPrice, max(size) AS largest,
-      min(time) AS first, max(time) AS last FROM scaled GROUP BY ALL),
-    named AS (SELECT *, ${name('rawSymbol', file.symbol)} AS symbol, ${name('rawPlace', file.source.venue)} AS exchange FROM fine)
-    SELECT ${units}, exchange, slotEnd, sum(count)::DOUBLE AS count, sum(volume) AS volume, sum(value) AS value,
+  // Nested, since DuckDB takes a second to inline a WITH clause over a careful relation.
+  const judged = `(SELECT *, ${faultOf(file, options)} AS fault FROM ${relationOf(file, care)})`;
+  const amounts = `(SELECT skip, fault, rawSymbol, ${file.columns.exchange ? 'rawExchange' : 'rawVenue'} AS rawPlace,
+    ${kept('time')} AS time, ${kept(`price / ${file.priceScale}`)} AS price, ${kept('quantity')} AS size FROM ${judged})`;
+  const measured = `(SELECT *, ${decimalsOf('price', 4)} AS priceDecimals, ${decimalsOf('size', 0)} AS sizeDecimals
+    FROM ${amounts})`;
+  const scaled = `(SELECT ${keys}, time, ${digitsOf('price', 'priceDecimals', 4)} AS price,
+    ${digitsOf('size', 'sizeDecimals', 0)} AS size FROM ${measured})`;
+  const grouped = `(SELECT ${keys}, ceil(time / ${slot}) * ${slot} AS slotEnd, count(*) AS count, sum(size) AS volume,
+    sum(price::HUGEINT * size) AS value, min(price) AS minPrice, max(price) AS maxPrice, max(size) AS largest,
+    min(time) AS first, max(time) AS last FROM ${scaled} GROUP BY ALL)`;
+  const named = `(SELECT *, ${name('rawSymbol', file.symbol)} AS symbol,
+    ${name('rawPlace', file.source.venue)} AS exchange FROM ${grouped})`;
+  return `SELECT ${units}, exchange, slotEnd, sum(count)::DOUBLE AS count, sum(volume) AS volume, sum(value) AS value,
       min(minPrice) AS minPrice, max(maxPrice) AS maxPrice, max(largest) AS largest, min(first) AS first, max(last) AS last
-    FROM (SELECT *, ${reasonOf(file)} AS reason FROM named)
+    FROM (SELECT *, ${reasonOf(file)} AS reason FROM ${named})
     GROUP BY GROUPING SETS ((${units}, exchange), (${units}, slotEnd))`;
 }
 
