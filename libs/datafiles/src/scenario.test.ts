@@ -13,6 +13,10 @@ const load = (text, extension = 'json') =>
   );
 
 describe('a scenario file', () => {
+  it('is told apart from a data file given in its place', async () => {
+    await expect(load('time,price,quantity\n1,2,3', 'csv')).rejects.toThrow('scenario.csv is not a scenario');
+  });
+
   it('keeps symbols and long decimals in YAML as written, and resolves paths beside itself', async () => {
     const module = files.write('', 'mine.mjs');
     const scenario = await load(

@@ -82,7 +82,10 @@ const scenarioSchema = settingsSchema.extend({
 
 /** Reads a scenario file, and the volume profiles that it names. Its market data is left for `openMarketData`. */
 export async function loadScenario(path: string, openLive?: OpenLive): Promise<Scenario> {
-  const document = await completeLive(await parseDocument(path), path, openLive);
+  const parsed = await parseDocument(path);
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed))
+    throw new InputError(`${path} is not a scenario: JSON or YAML that lists instruments, data files and commands`);
+  const document = await completeLive(parsed, path, openLive);
   const written = validate(scenarioSchema, document, `${path}: `);
   const {
     $schema,
