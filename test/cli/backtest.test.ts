@@ -118,6 +118,13 @@ describe('tranche backtest', () => {
     });
   });
 
+  it('tells of limits under a name that no order uses', async () => {
+    const portfolios = { growht: { maxOrderNotional: 1 }, value: { maxOrderNotional: 1 } };
+    const commands = [submit('A', { portfolio: 'growth' }), submit('B', { portfolio: 'value' })];
+    const { path } = await writeScenario({ risk: { portfolios }, commands });
+    expect((await tranche(['backtest', path])).stdout).toContain('has limits for growht, which no order belongs to.');
+  });
+
   it("keeps users' text from becoming a formula or a terminal command", async () => {
     const symbol = '=SUM(A1,"x")';
     const commands = [

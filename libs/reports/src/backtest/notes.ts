@@ -1,4 +1,5 @@
 import {
+  DEFAULT_PORTFOLIO,
   fromIso,
   instrumentKey,
   instrumentName,
@@ -28,7 +29,13 @@ export function instrumentsOf(order: OrderRequest): InstrumentRef[] {
 /** What a reader must know before trusting the figures. */
 export function notesOf(run: BacktestRun): string[] {
   const { orders, fills } = run.result;
-  return [...dataEndNotes(run, orders), ...feeNotes(run, fills), ...impactNotes(orders), ...rejectNotes(run)];
+  return [
+    ...dataEndNotes(run, orders),
+    ...feeNotes(run, fills),
+    ...impactNotes(orders),
+    ...rejectNotes(run),
+    ...unusedLimitNotes(run),
+  ];
 }
 
 export function dataEndNotes({ setup }: BacktestInput, orders: readonly OrderView[]): string[] {
@@ -77,4 +84,14 @@ function rejectNotes({ result }: BacktestRun): string[] {
     ([id, events]) =>
       `The venue rejected ${counted(events.length, 'child', 'children')} of ${id}; the last: ${events.at(-1)!.reason}.`,
   );
+}
+
+/** A misspelt name leaves the portfolio that was meant without its limits. */
+function unusedLimitNotes({ setup, commands, result }: BacktestRun): string[] {
+  const asked = commands.map(({ body }) =>
+    String((body as { portfolio?: unknown } | null)?.portfolio ?? DEFAULT_PORTFOLIO),
+  );
+  const used = new Set([...asked, ...result.portfolios.map(({ name }) => name)]);
+  const unused = Object.keys(setup.risk.portfolios).filter((name) => !used.has(name));
+  return unused.length === 0 ? [] : [`risk.portfolios has limits for ${listed(unused)}, which no order belongs to.`];
 }
