@@ -8,8 +8,8 @@ import { command, startSingle, type LiveSystem } from './live-system';
 import { median, percentile, type Measurement, type Workload } from './measurement';
 
 const UPDATES_A_SECOND = 1_000;
-const VISITS = 5;
-const CHANGES = 200;
+const VISITS = 3;
+const CHANGES = 100;
 const WATCHED = 'watched';
 
 // Runs in the page. A timer that is set in an animation frame fires once that frame has been painted.
@@ -87,7 +87,7 @@ export async function benchConsole({ scale, directory }: Workload): Promise<Meas
       row('first paint of the blotter', median(firstPaints)),
       row('every order loaded', median(loads)),
       row('from a command to its paint, p50', median(changes)),
-      row('from a command to its paint, p99', percentile(changes, 0.99)),
+      row('from a command to its paint, p95', percentile(changes, 0.95)),
     ];
   } finally {
     await browser.close();

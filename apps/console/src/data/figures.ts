@@ -1,4 +1,4 @@
-import type { Instrument, InstrumentRef } from '@tranche/contracts';
+import type { InstrumentRef } from '@tranche/contracts';
 import type { Session } from '@tranche/node/console-protocol';
 import { session } from './api';
 
@@ -33,7 +33,7 @@ export const counted = (count: number, noun: string): string => `${figure(count)
 export const keyOf = ({ venue, symbol }: InstrumentRef): string => `${venue}\t${symbol}`;
 export const refOf = ({ venue, symbol }: InstrumentRef): InstrumentRef => ({ venue, symbol });
 
-const indexes = new WeakMap<Session, Map<string, Instrument>>();
+const indexes = new WeakMap<Session, Map<string, Session['instruments'][number]>>();
 
 export function tickDecimals(ref: InstrumentRef): number {
   const known = session.value as Session;

@@ -1,5 +1,5 @@
 import type { Problem, Reply } from '@tranche/contracts';
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { call } from './api';
 import { Signal } from './signal';
 
@@ -69,4 +69,11 @@ export function useReader<Body>(
 
 export function useRead<Body>(operation: string, body: object | null, everyMs?: number): Read<Body> {
   return useReader(body && operation + JSON.stringify(body), () => call<Body>(operation, body!), { everyMs });
+}
+
+/** Keeps the answer to the question before on screen while the next one is on its way. */
+export function useLastAnswer<Body>(read: Read<Body>): Read<Body> {
+  const last = useRef(read);
+  if (read.data || read.problem) last.current = read;
+  return last.current;
 }

@@ -76,7 +76,8 @@ function Heading({ order }: { order: OrderView }): ReactNode {
 function Inspector({ inspected, loadEarlier }: { inspected: Inspected; loadEarlier: () => void }): ReactNode {
   const { order } = inspected;
   // The step itself, since loading earlier ones moves its number.
-  const [pinned, setPinned] = useState<HistoryStep>();
+  const [chosen, setPinned] = useState<HistoryStep>();
+  const pinned = chosen && inspected.steps.includes(chosen) ? chosen : undefined;
   const moments = useMemo(
     () => inspected.moments.slice(0, pinned ? inspected.steps.indexOf(pinned) + 1 : Infinity),
     [inspected.moments, pinned],

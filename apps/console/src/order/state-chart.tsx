@@ -3,6 +3,23 @@ import { useSession } from '../data/api';
 import { layOut, LINE_HEIGHT, STATE_HEIGHT, STATE_WIDTH } from './chart-layout';
 import { changesState, type Moment } from './moments';
 
+const ARROW_HEADS = ['latest', 'taken', 'unused'].map((tone) => (
+  <marker
+    key={tone}
+    id={tone}
+    className={tone}
+    viewBox="0 0 8 8"
+    refX="7"
+    refY="4"
+    markerWidth="8"
+    markerHeight="8"
+    markerUnits="userSpaceOnUse"
+    orient="auto"
+  >
+    <path d="M0,0.5 8,4 0,7.5z" />
+  </marker>
+));
+
 /** The machine after the last of `moments`: its state lit, and the way that it came. */
 export function StateChart({ state, moments }: { state: string | undefined; moments: readonly Moment[] }): ReactNode {
   const { chart } = useSession();
@@ -13,22 +30,7 @@ export function StateChart({ state, moments }: { state: string | undefined; mome
   const visited = new Set<string | undefined>(changes.map(({ after }) => after?.value));
   return (
     <svg className="machine" viewBox={viewBox} role="group" aria-label="States and transitions">
-      {['latest', 'taken', 'unused'].map((tone) => (
-        <marker
-          key={tone}
-          id={tone}
-          className={tone}
-          viewBox="0 0 8 8"
-          refX="7"
-          refY="4"
-          markerWidth="8"
-          markerHeight="8"
-          markerUnits="userSpaceOnUse"
-          orient="auto"
-        >
-          <path d="M0,0.5 8,4 0,7.5z" />
-        </marker>
-      ))}
+      {ARROW_HEADS}
       {arrows.map(({ from, to, path }) => {
         const tone = toneOf(`${from} ${to}`);
         return (

@@ -9,6 +9,8 @@ import { momentsOf, type Moment } from './moments';
 
 const PAGE = 200;
 const STEPS_AT_ONCE = 2_000;
+/** A busy order that is watched all day starts again from its latest steps. */
+const MOST_STEPS = 30_000;
 /** Not every step changes the order's line in the blotter, and its costs move with the market. */
 const REREAD_MS = 2_000;
 
@@ -40,7 +42,7 @@ async function extend(
   known: OrderHistory | undefined,
   wantsEarlier: boolean,
 ): Promise<Reply<OrderHistory>> {
-  if (!known) return readBack({ id }, STEPS_AT_ONCE);
+  if (!known || known.steps.length > MOST_STEPS) return readBack({ id }, STEPS_AT_ONCE);
   if (wantsEarlier) {
     const older = await readBack({ id, earlier: known.earlier }, STEPS_AT_ONCE);
     return older.ok ? { ...older, latest: known.latest, steps: [...older.steps, ...known.steps] } : older;

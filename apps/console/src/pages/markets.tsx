@@ -4,7 +4,7 @@ import type { Books } from '@tranche/node/console-protocol';
 import type { ReactNode } from 'react';
 import { callPages, useSession } from '../data/api';
 import { clock, figure, fixed, keyOf, NONE, price, refOf } from '../data/figures';
-import { useRead, useReader, type Read } from '../data/use-read';
+import { useLastAnswer, useRead, useReader, type Read } from '../data/use-read';
 import { midOf } from '../order/use-market';
 import { Empty, Panel } from '../ui/parts';
 import { figureColumn, Table, textColumn, type Column } from '../ui/table';
@@ -77,7 +77,7 @@ export function MarketsPage(): ReactNode {
   const first = instruments.findIndex((it) => keyOf(it) === keyOf(chosen!));
   // The chosen one, and those that follow it in the list.
   const shown = [...instruments.slice(first), ...instruments.slice(0, first)].slice(0, BOOKS_SHOWN).map(refOf);
-  const { data, problem } = useRead<Books>('console.books', { instruments: shown }, BOOKS_MS);
+  const { data, problem } = useLastAnswer(useRead<Books>('console.books', { instruments: shown }, BOOKS_MS));
   const books = shown.flatMap((ref) => data?.books.find((book) => keyOf(book) === keyOf(ref)) ?? []);
   const nbbo = useNbbo();
   return (

@@ -10,6 +10,7 @@ import { Notices } from '../ui/notices';
 import { Button, Empty } from '../ui/parts';
 import { Banners } from './banners';
 import { openHelp } from './help';
+import { PageGuard } from './page-guard';
 import { pagesOf } from './pages';
 import { go, route } from './route';
 import { TopBar } from './top-bar';
@@ -22,6 +23,7 @@ void stayConnected();
 function Login(): ReactNode {
   const [token, setToken] = useState('');
   const [error, setError] = useState<string>();
+  useEffect(() => document.querySelector('input')!.focus(), []);
   return (
     <form
       className="login panel"
@@ -60,7 +62,7 @@ function Workspace(): ReactNode {
       <TopBar pages={pages} current={page} />
       <Banners />
       <main className={isStale ? 'stale' : undefined}>
-        {isInspecting ? <OrderPage key={orderId} id={orderId} /> : <page.Content />}
+        <PageGuard key={`${name} ${orderId}`}>{isInspecting ? <OrderPage id={orderId} /> : <page.Content />}</PageGuard>
       </main>
       {useSignal(dialog)}
       <Notices />

@@ -1,11 +1,12 @@
-import type { Instrument, Problem } from '@tranche/contracts';
+import type { InstrumentRef, Problem } from '@tranche/contracts';
 import type { Books, Plan } from '@tranche/node/console-protocol';
+import type { JsonSchema } from '@tranche/orders';
 import { useState, type ReactNode } from 'react';
 import { change } from '../blotter/view';
 import { randomId, useSession } from '../data/api';
 import { figure, inWords, isoOf, price } from '../data/figures';
 import { marketTime, orders } from '../data/stream';
-import { command, useRead } from '../data/use-read';
+import { command, useLastAnswer, useRead } from '../data/use-read';
 import { causeOf, Dialog, dialog, Field } from '../ui/dialog';
 import { notify } from '../ui/notices';
 import { Facts } from '../ui/parts';
@@ -25,6 +26,24 @@ const NAMES = new Map([
 ]);
 const nameOf = (choice: string): string => NAMES.get(choice) ?? inWords(choice);
 
+function fieldsFor(ticket: JsonSchema, algorithm: string): TicketField[] {
+  const algorithms = algorithmsOf(ticket);
+  return [
+    ...fieldsOf(ticket),
+    {
+      path: ALGORITHM,
+      label: 'Algorithm',
+      kind: 'text',
+      choices: algorithms.map(({ title }) => title!),
+      isRequired: true,
+    },
+    ...fieldsOf(
+      algorithms.find(({ title }) => title === algorithm)!,
+      'algo.',
+    ),
+  ];
+}
+
 function sectionsOf(fields: readonly TicketField[]): [string, TicketField[]][] {
   const named = Object.entries(SECTIONS).map(([title, paths]): [string, TicketField[]] => [
     title,
@@ -36,13 +55,13 @@ function sectionsOf(fields: readonly TicketField[]): [string, TicketField[]][] {
 }
 
 /** A symbol that only one venue lists needs no more typing, in whatever letter case it came. */
-function completed(values: Values, path: string, instruments: readonly Instrument[]): Values {
+function completed(values: Values, path: string, instruments: readonly InstrumentRef[]): Values {
   const listed = instruments.filter(({ symbol }) => symbol.toLowerCase() === values[path]!.trim().toLowerCase());
   if (!path.endsWith('symbol') || listed.length !== 1) return values;
   return { ...values, [path]: listed[0]!.symbol, [path.replace(/symbol$/, 'venue')]: listed[0]!.venue };
 }
 
-function suggestionsFor(path: string, instruments: readonly Instrument[]): string[] | undefined {
+function suggestionsFor(path: string, instruments: readonly InstrumentRef[]): string[] | undefined {
   const name = path.split('.').at(-1);
   if (name === 'symbol' || name === 'venue') return [...new Set(instruments.map((it) => it[name]))];
   return path === 'portfolio' ? [...new Set(orders.value.map(({ portfolio }) => portfolio))] : undefined;
@@ -66,26 +85,15 @@ function Quote({ values: { venue, symbol } }: { values: Values }): ReactNode {
 
 function Ticket(): ReactNode {
   const { ticket, instruments } = useSession();
-  const algorithms = algorithmsOf(ticket!);
   // The id is made once, so that sending the ticket again after a lost answer cannot make a second order.
-  const [values, setValues] = useState<Values>(() => ({ id: `c-${randomId(4)}`, [ALGORITHM]: algorithms[0]!.title! }));
+  const [values, setValues] = useState<Values>(() => ({
+    id: `c-${randomId(4)}`,
+    [ALGORITHM]: algorithmsOf(ticket!)[0]!.title!,
+  }));
   const [sent, setSent] = useState<{ values: Values; requestId: string; problem: Problem }>();
-  const fields: TicketField[] = [
-    ...fieldsOf(ticket!),
-    {
-      path: ALGORITHM,
-      label: 'Algorithm',
-      kind: 'text',
-      choices: algorithms.map(({ title }) => title!),
-      isRequired: true,
-    },
-    ...fieldsOf(
-      algorithms.find(({ title }) => title === values[ALGORITHM])!,
-      'algo.',
-    ),
-  ];
+  const fields = fieldsFor(ticket!, values[ALGORITHM]!);
   const request = requestOf(fields, values, isoOf(marketTime.value).slice(0, 10));
-  const preview = useRead<Plan>('console.preview', request);
+  const preview = useLastAnswer(useRead<Plan>('console.preview', request));
   const refused = sent?.values === values ? sent.problem : undefined;
   const problem = refused ?? preview.problem;
   const faulty = fields.find(({ path }) => `${path}.`.startsWith(`${problem?.field}.`));

@@ -48,7 +48,11 @@ export function liveDesk(running: RunningNode, algorithms: Algorithms): Desk {
     describe: () => ({
       source: running.name,
       isBacktest: false,
-      instruments: node.deployment.setup.instruments,
+      instruments: node.deployment.setup.instruments.map(({ venue, symbol, tickSize }) => ({
+        venue,
+        symbol,
+        tickSize,
+      })),
       ticket,
     }),
     marketTime,

@@ -14,7 +14,7 @@ import {
   type Reply,
 } from '@tranche/contracts';
 import { bookEvent, type FactorPage, type Operation } from '@tranche/engine';
-import { MAX_WINDOW, parseOrderCommand, thinned, timedPlan } from '@tranche/orders';
+import { MAX_WINDOW, parseOrderCommand, timedPlan } from '@tranche/orders';
 import type { Algorithms, OrderView, SubmitCommand } from '@tranche/orders';
 import * as z from 'zod';
 import type { RunningNode } from '../node';
@@ -40,8 +40,8 @@ export function marketReads(
       return refusal('unknown_instrument', `${instrumentName(order)} is not a known instrument`, 'symbol');
     const [startAt, endAt] = [fromIso(order.startTime), fromIso(order.endTime)];
     const isSound = endAt > startAt && endAt - startAt <= MAX_WINDOW;
-    const steps = isSound ? timedPlan(order, instrument, node.deployment.setup) : [];
-    return { ok: true, startAt, endAt, steps: thinned(steps, MAX_PLAN_STEPS) };
+    const steps = isSound ? timedPlan(order, instrument, node.deployment.setup, MAX_PLAN_STEPS) : [];
+    return { ok: true, startAt, endAt, steps };
   }
 
   return {

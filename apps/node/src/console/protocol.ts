@@ -15,7 +15,7 @@ export interface Session {
   readonly source: string;
   readonly isBacktest: boolean;
   readonly chart: ChartGraph;
-  readonly instruments: readonly Instrument[];
+  readonly instruments: readonly Pick<Instrument, 'venue' | 'symbol' | 'tickSize'>[];
   /** Of `order.submit`. */
   readonly ticket?: JsonSchema;
 }

@@ -8,9 +8,9 @@ export type PlanStep = readonly [time: Micros, share: number];
 type Planned = Pick<OrderView, 'algo' | 'startTime' | 'endTime'>;
 
 /** The share of an order that is due by each time. Empty for an algorithm that does not go by the clock. */
-export function timedPlan(order: Planned, instrument: Instrument, setup: Setup): PlanStep[] {
-  if (order.algo.type === 'twap') return twapPlan(order, instrument);
-  return order.algo.type === 'vwap' ? vwapPlan(order, instrument, setup) : [];
+export function timedPlan(order: Planned, instrument: Instrument, setup: Setup, mostSteps: number): PlanStep[] {
+  if (order.algo.type === 'twap') return twapPlan(order, instrument, mostSteps);
+  return order.algo.type === 'vwap' ? thinned(vwapPlan(order, instrument, setup), mostSteps) : [];
 }
 
 /** About `most` evenly spread items, the last among them. */
@@ -20,13 +20,13 @@ export function thinned<Item>(items: readonly Item[], most: number): Item[] {
 }
 
 /** Random sizes and gaps are drawn at their means. */
-function twapPlan({ algo, startTime, endTime }: Planned, instrument: Instrument): PlanStep[] {
+function twapPlan({ algo, startTime, endTime }: Planned, instrument: Instrument, mostSteps: number): PlanStep[] {
   const slices = algo.slices as number;
   const interval = algo.intervalSeconds as { min: number; max: number } | undefined;
   const calendar = calendarOf(instrument.calendar);
   const [start, end] = [fromIso(startTime), fromIso(endTime)];
   const gap = interval ? seconds((interval.min + interval.max) / 2) : calendar.tradingTimeBetween(start, end) / slices;
-  return Array.from({ length: slices }, (_, slice) => [
+  return thinned([...Array(slices).keys()], mostSteps).map((slice) => [
     calendar.addTradingTime(start, Math.floor(slice * gap)),
     (slice + 1) / slices,
   ]);

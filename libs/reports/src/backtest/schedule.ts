@@ -6,8 +6,8 @@ import { changesOf, type Point } from './points';
 
 /** The share of the order that its algorithm means to have done by each time. Not every algorithm has such a plan. */
 export function plannedShares(order: OrderView, track: Track, setup: Setup, mostSteps: number): Point[] {
-  const steps = order.algo.type === 'pov' ? povPlan(order, track) : timedPlan(order, track.instrument, setup);
-  return thinned(steps, mostSteps);
+  if (order.algo.type === 'pov') return thinned(povPlan(order, track), mostSteps);
+  return timedPlan(order, track.instrument, setup, mostSteps);
 }
 
 export function scheduleSeries(order: OrderView, track: Track, setup: Setup, mostSteps: number): Series[] {
