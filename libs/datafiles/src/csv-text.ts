@@ -18,8 +18,8 @@ export const cleanCell = (cell: string): string => cell.replaceAll('\0', '').tri
 
 export const isGzip = (path: string): boolean => /\.gz$/i.test(path);
 
-export function openBytes(path: string): Readable {
-  const file = createReadStream(path);
+export function openBytes(path: string, highWaterMark?: number): Readable {
+  const file = createReadStream(path, { highWaterMark });
   // A failure reaches whoever reads the last stream.
   return isGzip(path) ? pipeline(file, createGunzip(), () => undefined) : file;
 }

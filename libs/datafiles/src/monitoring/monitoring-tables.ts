@@ -8,15 +8,14 @@ import {
   type PriceLimits,
   type Sector,
 } from '@tranche/monitoring';
-import * as z from 'zod';
 import { EMPTY_CELLS, findDecimalMark, readNumber, type DecimalMark } from '../number-style';
 import { readUserTable, type UserRow } from '../user-table';
 import { validate } from '../validate';
 
 /** Our own CSV files put an apostrophe before a name that a spreadsheet would run as a formula. */
 function nameIn<Name extends string>({ place, cells }: UserRow<Name>, column: Name): string {
-  const schema = z.object({ [column]: labelSchema });
-  return validate(schema, { [column]: cells[column].replace(/^'(?=[=+\-@])/, '') || undefined }, `${place}: `)[column]!;
+  const name = cells[column].replace(/^'(?=[=+\-@])/, '') || undefined;
+  return validate(labelSchema, name, `${place}: `, () => column);
 }
 
 function numberIn<Name extends string>(row: UserRow<Name>, column: Name, mark: DecimalMark): number | undefined {

@@ -53,12 +53,14 @@ export class FixFields {
       if (tag === Tag.checksum) return this.readChecksum(at + 1, limit, before, fields * (separator - SOH));
       if (tag > 0) fields++;
       const value = at + 1;
-      for (const dataEnd = value + dataLength; at < limit; at++) {
+      if (dataLength > 0)
+        for (const end = Math.min(limit, value + dataLength); at < end; at++) sum += text.charCodeAt(at);
+      for (; at < limit; at++) {
         code = text.charCodeAt(at);
-        sum += code;
-        if (code === separator && (dataLength === 0 || at >= dataEnd)) break;
+        sum = (sum + code) | 0;
+        if (code === separator) break;
       }
-      dataLength = givesLength(tag) ? Number(text.slice(value, at)) || 0 : 0;
+      dataLength = givesLength(tag) ? Number(text.slice(value, at)) | 0 : 0;
       if (tag > 0 && tag < TAGS_KEPT && this.starts[tag]! <= start) {
         this.starts[tag] = value;
         this.ends[tag] = at;
@@ -96,9 +98,13 @@ export class FixFields {
 
   /** A log shows SOH as its separator, and keeps the checksum from before. A sender that never used SOH counts its own. */
   private readChecksum(at: number, limit: number, sum: number, separatorSurplus: number): boolean {
-    const digits = this.text.slice(at, Math.min(limit, at + CHECKSUM_DIGITS));
-    if (!/^\d{3}$/.test(digits)) return false;
-    this.hasRightChecksum = Number(digits) === (sum - separatorSurplus) % 256 || Number(digits) === sum % 256;
+    let checksum = 0;
+    for (const end = at + CHECKSUM_DIGITS; at < end; at++) {
+      const digit = at < limit ? this.text.charCodeAt(at) - ZERO : -1;
+      if (digit < 0 || digit > 9) return false;
+      checksum = 10 * checksum + digit;
+    }
+    this.hasRightChecksum = checksum === (sum - separatorSurplus) % 256 || checksum === sum % 256;
     return true;
   }
 }

@@ -1,6 +1,6 @@
 import { DAY } from '@tranche/contracts';
 import { FixFields, Tag } from './fix-fields';
-import { minuteOfFixTime } from './fix-time';
+import { fixMinuteReader } from './fix-time';
 import { leaveOut, type FlowOrder, type LeftOut } from './order';
 
 /** Far above any order. Past it, a message that has not ended is taken as truncated. */
@@ -8,13 +8,13 @@ const MAX_MESSAGE_BYTES = 1 << 20;
 /** No less than the longest text that `START` looks at. */
 const START_BYTES = 16;
 // eslint-disable-next-line no-control-regex -- SOH is FIX's own separator
-const START = /8=FIXT?\.\d\.\d[\x01|;](?=9=|35=)/g;
+const START = /8=FIX(?=T?\.\d\.\d[\x01|;](?:9|35)=)/g;
 const QUANTITY = /^(\d{1,20}(\.\d{0,20})?|\.\d{1,20})$/;
 const NOT_ASCII = /[\x80-\xff]/;
 
 function startFrom(text: string, from: number): number {
   START.lastIndex = from;
-  return START.exec(text)?.index ?? text.length;
+  return START.test(text) ? START.lastIndex - '8=FIX'.length : text.length;
 }
 
 const fromUtf8 = (bytes: string): string =>
@@ -28,6 +28,7 @@ export class FixScanner {
   messages = 0;
   readonly leftOut: LeftOut = {};
   private readonly fields = new FixFields();
+  private readonly minuteOf = fixMinuteReader();
   private rest = '';
 
   constructor(
@@ -57,7 +58,7 @@ export class FixScanner {
     const { fields, leftOut } = this;
     const written = fields.value(Tag.transactTime);
     if (written === '') return leaveOut(leftOut, 'noTime');
-    const time = minuteOfFixTime(written);
+    const time = this.minuteOf(written);
     if (Number.isNaN(time)) return leaveOut(leftOut, 'badTime');
     // An order for a cash amount has no quantity, and is an order all the same.
     const quantity = fields.value(Tag.quantity) || '0';

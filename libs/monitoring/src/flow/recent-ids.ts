@@ -23,7 +23,7 @@ export class RecentIds {
 
 /** The cell that holds an id, or the free one where it would go. */
 function cellOf(table: Float64Array, id: number): number {
-  let cell = Math.imul(id % 2 ** 32, 0x9e3779b1) >>> 13;
+  let cell = Math.imul(id, 0x9e3779b1) >>> 13;
   while (table[cell] !== 0 && table[cell] !== id) cell = (cell + 1) % CELLS;
   return cell;
 }
