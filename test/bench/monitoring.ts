@@ -57,7 +57,7 @@ async function timeNode(args: readonly string[], cwd?: string) {
 }
 
 async function writeTaq({ seed, directory }: Workload, rows: number): Promise<void> {
-  const pick = (salt: number, count: number): string => `(hash(n, ${seed + salt}) % ${count})::INT`;
+  const pick = (salt: number, count: number): string => `(hash(16 * (n + ${seed}) + ${salt}) % ${count})::INT`;
   const where = `strftime(make_timestamp(${OPEN}000 + n * ${DAY_MS}000 // ${rows}), '%Y-%m-%dT%H:%M:%S.%fZ') DT,
     '${EXCHANGES.join('')}'[1 + ${pick(1, EXCHANGES.length)}] EX, 'S' || ${pick(2, SYMBOLS.length)} SYMBOL`;
   const cents = (from: number, salt: number): string => `((${from}00 + ${pick(salt, 100)}) / 100)::DECIMAL(9, 2)`;
