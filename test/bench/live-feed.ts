@@ -46,8 +46,9 @@ async function latencies(start: typeof startApart, directory: string, tradesPerT
   connection.subscribe(`${INTERNAL_PREFIX}.shard.*.mail`, { callback: (_, message) => onLetter(message.string()) });
   const times: number[] = [];
   try {
-    while (times.length < WARM_UP + SAMPLES) {
-      const id = `order-${times.length}`;
+    for (let attempt = 0; times.length < WARM_UP + SAMPLES; attempt++) {
+      if (attempt > 2 * (WARM_UP + SAMPLES)) throw new Error('orders do not wait for the book');
+      const id = `order-${attempt}`;
       await command(connection, 'order.submit', {
         ...ETH,
         id,
@@ -57,6 +58,9 @@ async function latencies(start: typeof startApart, directory: string, tradesPerT
         durationSeconds: 60,
         algo: { type: 'direct' },
       });
+      // On a busy machine an order can still meet the ask that was meant for the last one.
+      const { order } = await command(connection, 'order.get', { id });
+      if (!(order as { waitingFor?: string }).waitingFor?.includes('one-sided')) continue;
       await delay(SETTLE_MS);
       let seenAt = NaN;
       onLetter = (text) => void (Number.isNaN(seenAt) && text.includes(`"${id}_1"`) && (seenAt = performance.now()));

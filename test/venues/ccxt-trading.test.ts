@@ -90,8 +90,13 @@ describe.skipIf(!hasCcxt)('live data', () => {
       });
       return id;
     });
-    await serve(['feed', scenario, ...link]);
+    const next = await serve(['feed', scenario, ...link]);
     await filled(client, waiting, '0.01');
+
+    const books = client.events('book');
+    await books.next();
+    expect(await next.stop()).toBe(0);
+    while ((await books.next()).value!.bids.length > 0);
   });
 
   test('"record" leaves whole files after Ctrl-C, with the gap in them, and "backtest" runs on them', async () => {

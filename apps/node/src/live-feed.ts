@@ -1,5 +1,5 @@
 import { EventField, EventKind, MILLISECOND, type Setup, type Tape } from '@tranche/contracts';
-import { LiveFeed, type LiveFeedOptions, type ScenarioCommand } from '@tranche/engine';
+import { emptyBooks, LiveFeed, type LiveFeedOptions, type ScenarioCommand } from '@tranche/engine';
 import type { Exchanges } from '@tranche/exchanges';
 import { EventPublisher } from './event-publisher';
 import { patiently, type ClusterLink } from './join-cluster';
@@ -53,6 +53,8 @@ export async function startLiveFeed({ connection, ports }: ClusterLink, input: L
       stopped = true;
       // First, so that no book follows the empty ones that the feed ends with.
       stream.stop();
+      unpublished.clear();
+      events.publishBooks(emptyBooks(setup, Date.now() * MILLISECOND), setup.instruments);
       return running.catch(() => undefined);
     },
   };

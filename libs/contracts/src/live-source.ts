@@ -6,7 +6,11 @@ const MAX_DEPTH = 100;
 
 const urlSchema = z.url({ protocol: /^(http|ws)s?$/, error: 'must be an http, https, ws or wss URL' });
 type Urls = string | { [name: string]: Urls };
-const urlsSchema: z.ZodType<Urls> = z.lazy(() => z.union([urlSchema, z.record(z.string(), urlsSchema)]));
+const urlsSchema: z.ZodType<Urls> = z.lazy(() =>
+  z.union([urlSchema, z.record(z.string(), urlsSchema)], {
+    error: 'must be an http, https, ws or wss URL, or names that each have one',
+  }),
+);
 
 /** Where the instruments of one venue get live books and trades. It is never stored. */
 export const liveSourceSchema = z.strictObject({

@@ -16,7 +16,8 @@ test('a command that reads files says how a live scenario is run', async () => {
 
 test.each([
   [{ data: [{ path: 'books.csv' }] }, /data: cannot be mixed with "live"/],
-  [{ live: [{ venue: 'kraken' }] }, /live\[0\]: no instrument has the venue kraken/],
+  [{ live: [{ venue: 'kraken' }] }, /live\[0\]: no instrument has the venue kraken.* have binance/],
+  [{ live: [{ venue: 'binance', urls: { public: null } }] }, /urls.*must be an http/],
   [{ live: [{ venue: 'binance' }, { venue: 'binance' }] }, /lists a venue twice/],
   [{ live: [{ venue: 'binance', apiKey: 'x' }] }, /apiKey: is not a known key/],
   [{ live: [{ venue: 'binance', urls: { ws: { spot: 'localhost' } } }] }, /urls.*must be an http/],

@@ -40,10 +40,11 @@ export async function completeLive(document: unknown, path: string, openLive?: O
         'or save its data with "tranche record"',
     );
   const { live, ...rest } = validate(livePartSchema, document, `${path}: `);
+  const venues = [...new Set(rest.instruments.map(({ venue }) => venue))];
   live.forEach(({ venue }, index) => {
-    if (!rest.instruments.some((instrument) => instrument.venue === venue))
+    if (!venues.includes(venue))
       throw new InputError(
-        `${path}: live[${index}]: no instrument has the venue ${venue}; add one under "instruments"`,
+        `${path}: live[${index}]: no instrument has the venue ${venue}; those under "instruments" have ${venues.join(', ') || 'none'}`,
       );
   });
   const describe = await openLive(live);

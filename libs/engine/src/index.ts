@@ -6,6 +6,7 @@ export * from './factors/series-operations';
 export * from './factors/series-store';
 export * from './feed/broadcaster';
 export * from './feed/deploy';
+export * from './feed/live/empty-books';
 export * from './feed/live/live-feed';
 export * from './feed/replay';
 export type { CommandRunner } from './feed/run-command';
