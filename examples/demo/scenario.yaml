@@ -24,7 +24,7 @@ strategies:
     models: [{ path: model.txt }]
     buyAbove: 0.5
     sellBelow: -0.5
-    order: { quantity: 100, orderType: market, portfolio: signals }
+    order: { quantity: 100, orderType: market, portfolio: signals, algo: { type: iceberg, clip: 100 } }
     maxPosition: 200
 seed: 1
 
