@@ -4,8 +4,8 @@ import type { OpenTotals } from './open-totals';
 import type { OrderRow, PortfolioStep } from './stored';
 
 /**
- * A tombstone goes once it is older than `age` and `newer` others have come after it, by either rule. A message lives
- * 10 minutes of real time, which is 7 days of a replay at 1,000×; the counts cover faster replays and bound memory.
+ * A tombstone goes once it is older than `age` and `newer` others have come after it, by either rule. Only a letter's
+ * latest version is ever sent again, so an old one is late by the network's delay at most, even in a fast replay.
  */
 const TOMBSTONE_RULES = [
   { age: 7 * DAY, newer: 10_000 },
