@@ -189,21 +189,20 @@ export class Shard {
   }
 
   private runRequest(resident: Resident, message: unknown, respond: (outcome: Outcome) => void): void {
-    let stopWaiting: Cancel | undefined;
+    let stopWaiting: Cancel = () => undefined;
     let settled = false;
     const attempt = (): void => {
       const result = this.stage.request(resident, message, attempt);
       if (settled || (typeof result !== 'string' && result.deferred)) return;
       settled = true;
-      stopWaiting?.();
-      if (typeof result === 'string')
-        this.recorder.writer.whenStored(() => respond(unknown(`the step failed: ${result}`)));
-      else this.answer(result.answer, respond);
+      stopWaiting();
+      if (typeof result !== 'string') return this.answer(result.answer, respond);
+      this.recorder.writer.whenStored(() => respond(unknown(`the step failed: ${result}`)));
     };
     attempt();
     if (settled) return;
     const giveUp = (): void => {
-      stopWaiting?.();
+      stopWaiting();
       resident.deferred?.delete(attempt);
       respond(unknown('another shard has not answered yet'));
     };
