@@ -47,6 +47,9 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
   test('opens as a backtest in the same inspector', async () => {
     const out = await scratchFolder();
     await tranche(['backtest', 'examples/demo/scenario.yaml', '--out', out]);
+    // As it would come out of a checkout on Windows.
+    const history = join(out, 'history.jsonl');
+    await writeFile(history, `\uFEFF${(await readFile(history, 'utf8')).replaceAll('\n', '\r\n')}`);
     const page = await openConsole(browser, await serve(['inspect', out]));
     await page.getByText('klm-hedge-twap').click();
     await eventually(() => litState(page)).toBe('Placed');
@@ -64,8 +67,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     const fills = (await readFile(join(out, 'fills.csv'), 'utf8')).match(/,abc-basis,/g)!.length;
     expect(await page.getByRole('grid', { name: 'Fills' }).getAttribute('aria-rowcount')).toBe(String(fills + 1));
 
-    const history = join(out, 'history.jsonl');
-    await writeFile(history, (await readFile(history)).subarray(0, -20));
+    await writeFile(history, (await readFile(history)).subarray(0, 40));
     const cut = await tranche(['inspect', out, '--http-port', '0']);
     expect(cut).toMatchObject({ code: 2, stderr: expect.stringMatching(/history.jsonl .*not a whole step/) });
   });

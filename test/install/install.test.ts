@@ -103,6 +103,7 @@ describe.each([
     const args = ['up', '--demo', '--port', '0', '--http-port', '0'];
     const up = await startService(args, { cwd: project, cli: join(installed, 'dist/tranche.js') });
     onTestFinished(async () => void (await up.stop()));
+    expect((await fetch(`${up.httpUrl}/console.js`)).status).toBe(200);
     expect((await run(project, 'node', 'trade.js', up.natsUrl)).stdout).toBe('Terminate not_found\n');
     expect((await tranche('order', 'show', 'installed', '--servers', up.natsUrl)).stdout).toContain('Terminate');
   });

@@ -3,13 +3,13 @@ import { useMemo, type ReactNode } from 'react';
 import { useCanTrade } from '../data/api';
 import { counted, figure } from '../data/figures';
 import { useSignal } from '../data/signal';
-import { isPartial, link, orders } from '../data/stream';
+import { isPartial, link, orders, rowOf } from '../data/stream';
 import { go } from '../shell/route';
 import { useKeys } from '../ui/keys';
 import { Empty, Select, Tabs } from '../ui/parts';
 import { Search } from '../ui/search';
 import { Table } from '../ui/table';
-import { COLUMNS, TICK_COLUMN } from './columns';
+import { COLUMNS, noteOf, TICK_COLUMN } from './columns';
 import { OrderCommands } from './order-commands';
 import { change, GROUPS, matching, selection, sorted, toggle, view, type View } from './view';
 
@@ -77,6 +77,17 @@ function NoOrders({ hasAny }: { hasAny: boolean }): ReactNode {
   );
 }
 
+/** The note of the order under the cursor, which its column may cut short. */
+function Hint({ cursor = '' }: { cursor?: string }): ReactNode {
+  const row = rowOf(cursor);
+  const note = row && noteOf(row);
+  return (
+    <span className="tools note">
+      {note ? `${cursor}: ${note}` : 'Slippage is in basis points, and positive is against us'}
+    </span>
+  );
+}
+
 export function Blotter(): ReactNode {
   const [all, current, selected, canTrade] = [useSignal(orders), useSignal(view), useSignal(selection), useCanTrade()];
   const { group, sort, cursor } = current;
@@ -124,7 +135,7 @@ export function Blotter(): ReactNode {
           </button>
         )}
         {useSignal(isPartial) && <span>Some finished orders are left out; search for one by its id.</span>}
-        <span className="tools">Slippage is in basis points, and positive is against us</span>
+        <Hint cursor={cursor} />
       </footer>
     </section>
   );

@@ -63,7 +63,10 @@ export const COLUMNS: readonly Column<OrderRow>[] = [
     byText('symbol'),
   ),
   textColumn('Algo', 72, ({ algo }) => algo, byText('algo')),
-  figureColumn('Size', 98, (row) => <Size {...row} />, { sortBy: (row) => Number(row.quantity ?? row.notional) }),
+  figureColumn('Size', 98, (row) => <Size {...row} />, {
+    sortBy: (row) => Number(row.quantity ?? row.notional),
+    textOf: ({ quantity, notional }) => (notional ? `nt ${figure(notional)}` : figure(quantity)),
+  }),
   figureColumn('Filled', 66, (row) => figure(row.filledQuantity), byFigure('filledQuantity')),
   textColumn('Progress', 100, (row) => <Meter share={Number(row.fillRate)} tone={row.state} />, byFigure('fillRate')),
   figureColumn('Limit', 62, (row) => price(row.limitPrice, row), byFigure('limitPrice')),
@@ -95,7 +98,7 @@ export const COLUMNS: readonly Column<OrderRow>[] = [
         {noteOf(row)}
       </span>
     ),
-    { grow: 9 },
+    { grow: 4 },
   ),
 ];
 

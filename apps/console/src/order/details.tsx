@@ -20,7 +20,7 @@ import { contextLines } from './context-changes';
 import { childName, type Fill } from './moments';
 
 const CHILDREN: Column<ChildView>[] = [
-  textColumn('Child', 44, ({ id, symbol }) => <span title={`${id} in ${symbol}`}>{childName(id)}</span>),
+  textColumn('Child', 54, ({ id, symbol }) => <span title={`${id} in ${symbol}`}>{childName(id)}</span>),
   textColumn('Sent', 72, ({ sentAt }) => clock(sentAt)),
   textColumn('Side', 40, ({ side }) => <SideText side={side} />),
   figureColumn('Price', 60, (child) => price(child.price, child)),
@@ -34,7 +34,7 @@ const CHILDREN: Column<ChildView>[] = [
 ];
 
 const FILLS: Column<Fill>[] = [
-  textColumn('Child', 44, ({ childId }) => childName(childId)),
+  textColumn('Child', 54, ({ childId }) => childName(childId)),
   textColumn('Time', 72, ({ time }) => clock(isoOf(time / 1e6))),
   textColumn('Side', 40, ({ child }) => child && <SideText side={child.side} />),
   figureColumn('Price', 60, (fill) => (fill.child ? price(fill.price, fill.child) : figure(fill.price))),
@@ -42,6 +42,16 @@ const FILLS: Column<Fill>[] = [
   figureColumn('Fee', 58, ({ fee }) => figure(fee, 4, 4)),
   textColumn('Liquidity', 70, ({ liquidity }) => <span className="muted">{inWords(liquidity)}</span>),
 ];
+
+/** An order with two legs names each one's symbol, and gives up a column for that. */
+const ARBITRAGE_CHILDREN = CHILDREN.with(
+  1,
+  textColumn('Symbol', 82, ({ symbol }) => symbol),
+);
+const ARBITRAGE_FILLS = FILLS.with(
+  0,
+  textColumn('Symbol', 82, ({ child }) => child?.symbol),
+).slice(0, -1);
 
 type Position = ArbitrageReport['positions'][number];
 const POSITIONS: Column<Position>[] = [
@@ -86,7 +96,8 @@ export function Details({
   sent: readonly ChildView[];
   fills: readonly Fill[];
 }): ReactNode {
-  const tabs = [...(order.algo.type === 'arbitrage' ? ['Positions'] : []), 'Children', 'Fills', 'TCA', 'Terms'];
+  const isArbitrage = order.algo.type === 'arbitrage';
+  const tabs = [...(isArbitrage ? ['Positions'] : []), 'Children', 'Fills', 'TCA', 'Terms'];
   const [tab, setTab] = useState(tabs[0]!);
   const none = <Empty title={`No ${tab.toLowerCase()}`} />;
   return (
@@ -104,9 +115,23 @@ export function Details({
         />
       )}
       {tab === 'Children' && (
-        <Table label={tab} columns={CHILDREN} rows={sent.toReversed()} keyOf={({ id }) => id} empty={none} />
+        <Table
+          label={tab}
+          columns={isArbitrage ? ARBITRAGE_CHILDREN : CHILDREN}
+          rows={sent.toReversed()}
+          keyOf={({ id }) => id}
+          empty={none}
+        />
       )}
-      {tab === 'Fills' && <Table label={tab} columns={FILLS} rows={fills.toReversed()} keyOf={byPlace} empty={none} />}
+      {tab === 'Fills' && (
+        <Table
+          label={tab}
+          columns={isArbitrage ? ARBITRAGE_FILLS : FILLS}
+          rows={fills.toReversed()}
+          keyOf={byPlace}
+          empty={none}
+        />
+      )}
       {(tab === 'TCA' || tab === 'Terms') && <Facts facts={tab === 'TCA' ? costsOf(order) : termsOf(order)} />}
     </section>
   );

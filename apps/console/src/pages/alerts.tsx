@@ -71,6 +71,7 @@ function AlertList(): ReactNode {
   const alerts = data?.alerts ?? [];
   const open = alerts.filter(({ acknowledged }) => !acknowledged);
   const chosen = open.filter(({ id }) => id === cursor);
+  const message = alerts.find(({ id }) => id === cursor)?.message;
   const canTrade = useCanTrade();
   useKeys({ a: canTrade && (() => void acknowledge(chosen)) });
   const tools = (
@@ -100,6 +101,7 @@ function AlertList(): ReactNode {
         onCursor={({ id }) => setCursor(id)}
         empty={data && <Empty title="No alerts">Those of orders, risk, price limits and sectors show here.</Empty>}
       />
+      {message && <footer className="wraps">{message}</footer>}
       {data?.earlier !== undefined && (
         <footer>
           <button className="plain" onClick={() => setPages(pages + 1)}>

@@ -50,9 +50,7 @@ export function confirmKill(portfolio?: string): void {
       fields={[{ name: 'word', label: 'Type kill to confirm', isWide: true }]}
       send={send}
     >
-      <p>
-        Its live orders are terminated and their children cancelled. New orders are refused until the switch is lifted.
-      </p>
+      <p>Live orders are terminated and their children cancelled. New orders are refused until the switch is lifted.</p>
     </FormDialog>,
   );
 }

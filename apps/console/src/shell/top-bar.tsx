@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { logOut, token, useCanTrade, useSession } from '../data/api';
-import { dateAndClock, isoOf } from '../data/figures';
+import { clock, isoOf } from '../data/figures';
 import { useSignal } from '../data/signal';
 import { link, marketTime, type Link } from '../data/stream';
 import { openTicket } from '../ticket/ticket';
@@ -15,7 +15,8 @@ function Clock(): ReactNode {
   const time = useSignal(marketTime);
   return (
     <span className="muted" title="Market time. Every time in the console is in UTC.">
-      {time > 0 ? dateAndClock(isoOf(time)) : 'Times in'} UTC
+      <span className="note">{time > 0 ? isoOf(time).slice(0, 10) : 'Times in'}</span> {time > 0 && clock(isoOf(time))}{' '}
+      UTC
     </span>
   );
 }
@@ -41,7 +42,7 @@ export function TopBar({ pages, current }: { pages: readonly Page[]; current: Pa
       </nav>
       <Clock />
       <span role="status" className={`link ${state}`} title={source}>
-        {isBacktest && state === 'live' ? `Backtest ${source}` : LINK_WORDS[state]}
+        {isBacktest && state === 'live' ? `Backtest: ${source}` : LINK_WORDS[state]}
       </span>
       {!isBacktest && (
         <span className="muted user">

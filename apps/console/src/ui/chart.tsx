@@ -87,6 +87,7 @@ function open(element: HTMLElement, isFixed: boolean): IChartApi {
       minBarSpacing: 0.05,
       lockVisibleTimeRangeOnResize: true,
       allowBoldLabels: false,
+      uniformDistribution: true,
     },
     localization: { locale: 'en-US', timeFormatter: (time: number) => clock(isoOf(time)) },
     handleScroll: !isFixed,

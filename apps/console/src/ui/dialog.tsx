@@ -31,7 +31,7 @@ export function Dialog({
   const [isBusy, setBusy] = useState(false);
   useEffect(() => {
     element.current!.showModal();
-    element.current!.querySelector<HTMLElement>('input, select, [type=submit]')?.focus();
+    element.current!.querySelector<HTMLElement>('input, select, footer button:last-child')?.focus();
   }, []);
   const close = (): void => element.current?.close();
 

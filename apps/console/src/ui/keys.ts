@@ -24,3 +24,8 @@ export function useKeys(keys: Keys): void {
     return () => removeEventListener('keydown', onKey);
   }, []);
 }
+
+/** How many rows each key moves a table's cursor. */
+export const ROW_MOVES = new Map(
+  Object.entries({ ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 20, PageUp: -20, End: Infinity, Home: -Infinity }),
+);

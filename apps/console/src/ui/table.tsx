@@ -1,9 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect, useId, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
-import { useKeys } from './keys';
+import { useColumnWidths } from './column-widths';
+import { ROW_MOVES, useKeys } from './keys';
 
 const ROW_HEIGHT = 28;
-const PAGE_ROWS = 20;
 
 export interface Column<Row> {
   readonly title: string;
@@ -12,6 +12,8 @@ export interface Column<Row> {
   readonly grow?: number;
   readonly isFigure?: boolean;
   readonly cell: (row: Row) => ReactNode;
+  /** For a figure whose cell is not plain text. */
+  readonly textOf?: (row: Row) => string;
   readonly sortBy?: (row: Row) => string | number;
   readonly hint?: string;
 }
@@ -75,18 +77,14 @@ function Header<Row>({ columns, sort, onSort }: TableProps<Row>): ReactNode {
   );
 }
 
-const MOVES = new Map(
-  Object.entries({
-    ArrowDown: 1,
-    j: 1,
-    ArrowUp: -1,
-    k: -1,
-    PageDown: PAGE_ROWS,
-    PageUp: -PAGE_ROWS,
-    End: Infinity,
-    Home: -Infinity,
-  }),
-);
+function gridStyle<Row>(columns: readonly Column<Row>[], widths: readonly number[], height: number): CSSProperties {
+  const tracks = columns.map(({ width, grow = 1 }, index) => `minmax(${widths[index]}px, ${width * grow}fr)`);
+  return {
+    '--columns': tracks.join(' '),
+    minWidth: widths.reduce((sum, width) => sum + width),
+    height,
+  } as CSSProperties;
+}
 
 /** Draws only the rows that are in view. */
 export function Table<Row>(props: TableProps<Row>): ReactNode {
@@ -109,24 +107,25 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey || !onCursor) return;
-    const move = MOVES.get(event.key);
+    const move = ROW_MOVES.get(event.key);
     const row = rows[move ? Math.max(0, Math.min(rows.length - 1, cursorIndex() + move)) : cursorIndex()];
     if (!row || (!move && event.key !== 'Enter')) return;
     event.preventDefault();
     (move ? onCursor : (onOpen ?? onEdit))?.(row);
   }
 
-  const style = {
-    '--columns': columns.map(({ width, grow = 1 }) => `minmax(${width}px, ${width * grow}fr)`).join(' '),
-    minWidth: columns.reduce((sum, { width }) => sum + width, 0),
-    height: list.getTotalSize(),
-  } as CSSProperties;
+  const items = list.getVirtualItems();
+  const widths = useColumnWidths(
+    columns,
+    items.map(({ index }) => rows[index]!),
+  );
+  const style = gridStyle(columns, widths, list.getTotalSize());
   const aria = { 'aria-label': label, 'aria-rowcount': rows.length + 1, 'aria-activedescendant': cursor && cursorId };
   return (
     <div ref={scroller} className="table" role="grid" tabIndex={0} onKeyDown={onKeyDown} {...aria}>
       <div role="rowgroup" style={style} className={onCursor ? 'pickable' : undefined}>
         <Header {...props} />
-        {list.getVirtualItems().map(({ index, start }) => {
+        {items.map(({ index, start }) => {
           const row = rows[index]!;
           const key = keyOf(row, index);
           return (

@@ -1,8 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
+import { json } from 'node:stream/consumers';
 import {
   fromIso,
   InputError,
@@ -21,24 +19,40 @@ import type * as z from 'zod';
 import type { Plan, Prices } from './protocol';
 import type { Desk } from './routes';
 
-const STEP_START = /^\{"version":\d+,"orderId":"([\w-]+)"/;
+const STEP = /\{"version":\d+,"orderId":"([\w-]+)".*\}\s*$/;
 type Span = readonly [start: number, end: number];
 
 /** Where each order's lines are, so that a history of any size stays on disk. */
 async function indexSteps(path: string): Promise<Map<string, Span[]>> {
   const spans = new Map<string, Span[]>();
-  let start = 0;
-  for await (const line of createInterface({ input: createReadStream(path, 'latin1') })) {
-    const id = STEP_START.exec(line)?.[1];
-    if (id === undefined || !line.endsWith('}')) throw new Error(`the line at byte ${start} is not a whole step`);
-    if (!spans.has(id)) spans.set(id, []);
-    spans.get(id)!.push([start, start + line.length - 1]);
+  let [start, rest] = [0, ''];
+  // One character for each byte, and any carriage return kept, so that lengths are offsets.
+  for await (const chunk of createReadStream(path, 'latin1')) {
+    const lines = (rest + (chunk as string)).split('\n');
+    rest = lines.pop()!;
+    lines.forEach(take);
+  }
+  take(rest);
+  return spans;
+
+  function take(line: string): void {
+    const id = STEP.exec(line)?.[1];
+    if (id !== undefined) {
+      if (!spans.has(id)) spans.set(id, []);
+      spans.get(id)!.push([start, start + line.length - 1]);
+    } else if (line.trim() !== '') throw new Error(`the line at byte ${start} is not a whole step`);
     start += line.length + 1;
   }
-  return spans;
 }
 
-const parsed = async <Value>(path: string): Promise<Value> => JSON.parse(await readFile(path, 'utf8')) as Value;
+const parsed = <Value>(path: string, range = {}): Promise<Value> =>
+  json(createReadStream(path, range)) as Promise<Value>;
+
+function byId(orders: readonly OrderView[]): Map<string, OrderView> {
+  if (!Array.isArray(orders) || !orders.every((it?: OrderView) => it?.tca && it.algo))
+    throw new Error('it is no list of orders');
+  return new Map(orders.map((order: OrderView) => [order.id, order]));
+}
 
 /** The folder that `tranche backtest --out` wrote. */
 export async function backtestDesk(folder: string): Promise<Desk> {
@@ -49,7 +63,6 @@ export async function backtestDesk(folder: string): Promise<Desk> {
       );
     });
   }
-  const byId = (orders: OrderView[]): Map<string, OrderView> => new Map(orders.map((order) => [order.id, order]));
   const orders = await load('orders.json', (path) => parsed<OrderView[]>(path).then(byId));
   const { markets, plans } = await load('inspector.json', (path) => parsed<InspectorData>(path).then(readable));
   const spans = await load('history.jsonl', indexSteps);
@@ -74,9 +87,7 @@ export async function backtestDesk(folder: string): Promise<Desk> {
     const first = Math.max(since, latest - limit);
     const steps: HistoryStep[] = [];
     for (const [start, end] of all.slice(first, latest))
-      steps.push(
-        JSON.parse(await text(createReadStream(join(folder, 'history.jsonl'), { start, end }))) as HistoryStep,
-      );
+      steps.push(await parsed(join(folder, 'history.jsonl'), { start, end }));
     return { steps, latest, earlier: first > since ? first : undefined };
   });
 
