@@ -10,7 +10,7 @@ import {
   type VenueMessage,
 } from '@tranche/contracts';
 import { RateBackstop } from '@tranche/matching';
-import type { Actor } from '@tranche/runtime';
+import type { Actor, LastRestore } from '@tranche/runtime';
 import { ANY_LINK, type LinkMessage } from './fix';
 import { Answers } from './orders/answers';
 import { Children } from './orders/children';
@@ -24,11 +24,19 @@ import type { BrokerRow, BrokerState, BrokerStep } from './stored';
 export interface BrokerContext {
   readonly setup: Pick<Setup, 'instruments' | 'risk'>;
   readonly kills: KillView;
+  readonly lastRestore?: LastRestore;
 }
 
 export type BrokerMessage = VenueMessage | Killed | LinkMessage;
 
 const UNUSED: BrokerState = { format: 1, sequences: UNUSED_SEQUENCES, corrections: 0 };
+
+/** A restored store lacks what has filled since its backup, so its orders would trade that quantity again. */
+function holdAfter(restore: LastRestore | undefined, { afterRestore }: FixVenue): string | undefined {
+  if (restore === undefined || restore.id === afterRestore) return undefined;
+  const cure = `compare the orders with the broker's records, then set "afterRestore: ${restore.id}" on the venue`;
+  return `the store was restored as of ${restore.takenAt} and lacks later fills: ${cure}`;
+}
 
 /**
  * One FIX session and all the children that use it. A report and the sequence number that consumes it are stored in
@@ -41,10 +49,11 @@ export class Broker implements Actor<BrokerState, BrokerRow, BrokerMessage, Trad
   private readonly answers: Answers;
   private readonly unseen = new UnseenChildren();
   private outage: string | undefined;
+  private hasToldOfHold = false;
 
   constructor(
     settings: FixVenue,
-    { setup, kills }: BrokerContext,
+    { setup, kills, lastRestore }: BrokerContext,
     private state: BrokerState = UNUSED,
     rows: Iterable<BrokerRow>,
   ) {
@@ -54,7 +63,8 @@ export class Broker implements Actor<BrokerState, BrokerRow, BrokerMessage, Trad
     const session = new Session(settings, state.sequences);
     const instruments = new Map(setup.instruments.map((instrument) => [instrumentKey(instrument), instrument]));
     const { preventSelfTrade } = setup.risk;
-    this.desk = { settings, instruments, kills, preventSelfTrade, rates, session, children, reporter };
+    const hold = holdAfter(lastRestore, settings);
+    this.desk = { hold, settings, instruments, kills, preventSelfTrade, rates, session, children, reporter };
     this.dispatcher = new Dispatcher(this.desk);
     this.answers = new Answers(this.desk, this.dispatcher);
     this.outage = state.outage;
@@ -107,7 +117,10 @@ export class Broker implements Actor<BrokerState, BrokerRow, BrokerMessage, Trad
 
   private hear(message: LinkMessage, step: BrokerStep): void {
     const { dispatcher } = this;
-    const { session, reporter } = this.desk;
+    const { session, reporter, hold } = this.desk;
+    if (hold && !this.hasToldOfHold)
+      reporter.alert('venue_held', `no new child is sent, since ${hold}`, undefined, step);
+    this.hasToldOfHold = true;
     session.receive(message, {
       take: (inbound) => this.answers.take(inbound, step),
       skippedFrom: (place) => dispatcher.noteSkipped(place, step),

@@ -28,6 +28,8 @@ export const fixVenueSchema = z.strictObject({
   goodTillDate: z.boolean().default(true),
   /** Lets orders that are priced from recorded data reach the venue, which suits a test session only. */
   allowReplay: z.boolean().default(false),
+  /** The id of a restore, after which the store's orders have been compared with the broker's records. */
+  afterRestore: labelSchema.optional(),
   /** Children of unknown fate that the broker has confirmed, outside FIX, not to be working. */
   writeOff: z.array(z.string()).default([]),
 });

@@ -1,6 +1,15 @@
 import type { BrokerState, LinkMessage, Output } from '@tranche/broker';
 import { brokerAddress, InputError, type FixVenue } from '@tranche/contracts';
-import type { Address, JournalRecord, Lifetime, Log, Shard } from '@tranche/runtime';
+import {
+  LAST_RESTORE_KEY,
+  readable,
+  type Address,
+  type JournalRecord,
+  type LastRestore,
+  type Lifetime,
+  type Log,
+  type Shard,
+} from '@tranche/runtime';
 import type { Deployment } from './deployment';
 import type { Topology } from './topology';
 
@@ -34,13 +43,18 @@ export class BrokerConnections {
     const { deployment, topology, loadConnector } = options;
     const here =
       deployment.setup.venues?.filter(({ venue }) => topology.shardOf(brokerAddress(venue)) === life.shard) ?? [];
-    return new BrokerConnections(life, here, here.length > 0 ? await loadConnector?.() : undefined);
+    if (here.length === 0) return new BrokerConnections(life, here);
+    const restore = await life.persist('read the last restore', () =>
+      life.ports.control.get<LastRestore>(LAST_RESTORE_KEY),
+    );
+    return new BrokerConnections(life, here, await loadConnector?.(), restore && readable(restore.value));
   }
 
   private constructor(
     private readonly life: Lifetime,
     private readonly venues: readonly FixVenue[],
-    private readonly connect: Awaited<ReturnType<LoadConnector>> | undefined,
+    private readonly connect?: Awaited<ReturnType<LoadConnector>>,
+    readonly lastRestore?: LastRestore,
   ) {}
 
   start(shard: Shard, beforeInput: () => void): void {

@@ -63,7 +63,13 @@ export class TradingShard implements Tenant {
     const factors = await FactorDesk.open(life, deployment.setup, options);
     const brokers = await BrokerConnections.load(life, options);
     const intake = new Intake(deployment.setup, factors);
-    const { kinds, world } = assemble(deployment.setup, intake.market, topology, options.algorithms);
+    const { kinds, world } = assemble(
+      deployment.setup,
+      intake.market,
+      topology,
+      options.algorithms,
+      brokers.lastRestore,
+    );
     const view: StoredSteps['viewOf'] = (state) => viewOf(state, world);
     const onStored: ShardOptions['onStored'] = (record, position) => {
       brokers.stored(record);

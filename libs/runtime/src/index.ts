@@ -1,4 +1,5 @@
 export * from './actor';
+export * from './cluster/last-restore';
 export * from './cluster/lease-table';
 export * from './cluster/membership';
 export * from './history';

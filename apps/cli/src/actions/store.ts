@@ -59,6 +59,7 @@ export async function restoreBackup({ from, servers, store, replicas }: RestoreF
   const filling = onServers(own?.url ?? servers, (connection, log) =>
     patiently('restore', () => restore(connection, saved, { log, replicas })),
   );
-  await explained('the restore', filling).finally(() => own?.stop());
+  const { id } = await explained('the restore', filling).finally(() => own?.stop());
   console.log(`restored the store as of ${saved.takenAt}; commands acknowledged after that are not in it`);
+  console.log(`a FIX venue sends no new child until you have checked the orders and set "afterRestore: ${id}" on it`);
 }

@@ -15,6 +15,8 @@ import type { Reporter } from './reporter';
 import { cancelRequest, newOrder, statusRequest } from './requests';
 
 export interface Desk {
+  /** Why no new child may leave, if there is a reason. Cancels and status requests still do. */
+  readonly hold: string | undefined;
   readonly settings: FixVenue;
   readonly instruments: ReadonlyMap<string, Instrument>;
   readonly kills: KillView;
@@ -118,6 +120,7 @@ export class Dispatcher {
   }
 
   private objection(child: ChildOrder, { time }: BrokerStep): string | undefined {
+    if (this.desk.hold) return this.desk.hold;
     if (time < (child.effectiveAt ?? time)) return 'a FIX venue takes no child before its effective time';
     const facing = this.desk.preventSelfTrade ? this.desk.children.prices.facing(child) : undefined;
     return facing && selfTradeReason(facing.id);

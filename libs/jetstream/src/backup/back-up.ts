@@ -2,7 +2,14 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { InputError, LIMITS_BUCKET } from '@tranche/contracts';
-import { LEASE_TABLE_KEY, type Entry, type KeyValue, type Log, type Position } from '@tranche/runtime';
+import {
+  LAST_RESTORE_KEY,
+  LEASE_TABLE_KEY,
+  type Entry,
+  type KeyValue,
+  type Log,
+  type Position,
+} from '@tranche/runtime';
 import { makeFolder, writeDurably } from '../durable-file';
 import { openExistingStore, type ExistingStore } from '../existing-store';
 import { writeLineFile } from '../line-file';
@@ -60,7 +67,7 @@ async function copy(connection: NatsConnection, store: ExistingStore, folder: st
 }
 
 async function lastingKeys({ control }: ExistingStore): Promise<string[]> {
-  return (await control.keys()).filter((key) => key !== LEASE_TABLE_KEY);
+  return (await control.keys()).filter((key) => key !== LEASE_TABLE_KEY && key !== LAST_RESTORE_KEY);
 }
 
 /** An archive run purges from the oldest end, so these change if one has taken records that the backup needs. */

@@ -4,7 +4,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
 import { InputError, LIMITS_BUCKET, ORDERS_BUCKET } from '@tranche/contracts';
-import { CONFLICT, type KeyValue, type Log } from '@tranche/runtime';
+import {
+  CONFLICT,
+  FORMAT_VERSION,
+  LAST_RESTORE_KEY,
+  type KeyValue,
+  type LastRestore,
+  type Log,
+} from '@tranche/runtime';
 import { BULK_TIMEOUT_MS } from '../existing-store';
 import { readLineFile } from '../line-file';
 import {
@@ -44,8 +51,8 @@ export async function restore(
   connection: NatsConnection,
   backup: Backup & { readonly folder: string },
   { log, replicas = defaultReplicas(connection) }: { log: Log; replicas?: number },
-): Promise<void> {
-  const { folder } = backup;
+): Promise<LastRestore> {
+  const { folder, takenAt } = backup;
   const manager = await managerOf(connection, BULK_TIMEOUT_MS);
   await clearUnfinished(manager, connection.getServer());
   // The restored store will use the positions after the backup again, so it is another store to an archive.
@@ -63,9 +70,12 @@ export async function restore(
   await fill(entries, join(folder, FILES.entries));
   await fill(await openBucket(manager, LIMITS_BUCKET), join(folder, FILES.limits));
   await fill(control, join(folder, FILES.control));
+  const mark: LastRestore = { version: FORMAT_VERSION, id, takenAt };
+  await putNew(control, { key: LAST_RESTORE_KEY, value: mark });
   await replicated(manager, replicas);
   await assertOwnRestore(manager, id);
   await manager.streams.update(bucketStream(CONTROL_BUCKET), { metadata: { [RESTORE_ID]: '' } });
+  return mark;
 }
 
 async function clearUnfinished(manager: JetStreamManager, server: string): Promise<void> {
@@ -98,10 +108,12 @@ async function replicated(manager: JetStreamManager, replicas: number): Promise<
   throw new Error('not every server has its copy of the store');
 }
 
+async function putNew(bucket: KeyValue, { key, value }: SavedEntry): Promise<void> {
+  if ((await bucket.put(key, value, 0)) === CONFLICT) throw new InputError(`something else has written ${key}`);
+}
+
 async function fill(bucket: KeyValue, file: string): Promise<void> {
-  async function put({ key, value }: SavedEntry): Promise<void> {
-    if ((await bucket.put(key, value, 0)) === CONFLICT) throw new InputError(`something else has written ${key}`);
-  }
+  const put = (entry: SavedEntry): Promise<void> => putNew(bucket, entry);
   const batch: SavedEntry[] = [];
   for await (const line of readLineFile(file)) {
     if (batch.push(JSON.parse(line) as SavedEntry) === WRITES_AT_ONCE) await Promise.all(batch.splice(0).map(put));
