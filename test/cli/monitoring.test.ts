@@ -167,3 +167,19 @@ describe('nbbo and alerts', () => {
     });
   });
 });
+
+const ONE_OF_EACH = {
+  't.csv': 'time,venue,symbol,price,quantity\n2026-03-02T14:30:00Z,Nyse,Abc,2,3\n2026-03-02T14:30:00Z,Nyse,XYZ,2,4\n',
+  'q.csv': 'time,venue,symbol,bidPrice1,bidQty1,askPrice1,askQty1\n2026-03-02T14:30:00Z,Nyse,Abc,1,1,2,1\n',
+  'fix.log': fixOrder('2026-03-02T14:30:00Z', 'XOM'),
+  's.csv': 'symbol,sector\nXOM,Energy\n',
+};
+
+test.each([
+  'report t.csv ./t.*',
+  'nbbo --quotes q.csv --trades t.csv t*.csv',
+  'surveil fix.log *.log --sectors s.csv --learn',
+])('a file is not counted twice: %s', async (command) => {
+  const stderr = expect.stringContaining('is listed twice');
+  expect(await run(command, ONE_OF_EACH)).toMatchObject({ code: 2, stdout: '', stderr });
+});

@@ -26,3 +26,12 @@ export async function findFiles(pattern: string): Promise<string[]> {
   if (files.length === 0) throw new InputError(`${path}: no such file; check the path`);
   return files.sort();
 }
+
+/** Overlapping globs name a file twice without anyone seeing it. */
+export async function assertListedOnce(patterns: readonly string[]): Promise<void> {
+  const seen = new Set<string>();
+  for (const path of (await Promise.all(patterns.map(findFiles))).flat()) {
+    if (seen.has(path)) throw new InputError(`${path} is listed twice, which would count it twice; name it once`);
+    seen.add(path);
+  }
+}

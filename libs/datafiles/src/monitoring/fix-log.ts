@@ -1,8 +1,11 @@
 import { InputError, messageOf } from '@tranche/contracts';
 import { openBytes } from '../csv-text';
-import { findFiles } from '../find-files';
+import { assertListedOnce, findFiles } from '../find-files';
 
 const PIECE_BYTES = 1 << 19;
+
+export const assertLogsListedOnce = (logs: readonly string[]): Promise<void> =>
+  assertListedOnce(logs.filter((log) => log !== '-'));
 
 /** A log in pieces, with one character for each byte. `-` is stdin. */
 export async function* readFixLog(pattern: string): AsyncGenerator<string> {

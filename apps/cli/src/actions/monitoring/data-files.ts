@@ -1,4 +1,5 @@
 import { dataFilesOf, type DataFile, type Skipped } from '@tranche/datafiles';
+import { assertListedOnce } from '@tranche/datafiles/monitoring';
 import type { SourceFlags } from '../../source-flags';
 import { sourceFromFlags } from '../sources';
 
@@ -8,6 +9,7 @@ export async function readEach(
   flags: SourceFlags,
   read: (file: DataFile) => Promise<Skipped>,
 ): Promise<Skipped> {
+  await assertListedOnce(paths);
   const total: Skipped = {};
   for (const path of paths) {
     for await (const file of dataFilesOf(sourceFromFlags(path, flags))) {

@@ -1,6 +1,6 @@
 import type { Client } from '@tranche/client';
 import { InputError } from '@tranche/contracts';
-import { readFixLog } from '@tranche/datafiles/monitoring';
+import { assertLogsListedOnce, readFixLog } from '@tranche/datafiles/monitoring';
 import { addLeftOut, type Activity, type LeftOut } from '@tranche/monitoring';
 import { terminalTable } from '@tranche/reports/terminal';
 import { note, print, withClient } from '../../remote/session';
@@ -72,6 +72,7 @@ function activityText(activity: Activity): string {
 
 export async function surveilLive(logs: readonly string[], flags: SurveilFlags): Promise<void> {
   if (flags.children) throw new InputError('a running system watches its own children: use --own-orders');
+  await assertLogsListedOnce(logs);
   const tables =
     flags.sectors || flags.norms || flags.calendar || flags.ownOrders ? await readTables(flags) : undefined;
   await withClient(flags, async (client) => {

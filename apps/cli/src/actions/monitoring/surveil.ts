@@ -1,6 +1,6 @@
 import { calendarNameSchema, InputError, type CalendarName } from '@tranche/contracts';
 import { validate } from '@tranche/datafiles';
-import { readFixLog, readSectors, readTrades } from '@tranche/datafiles/monitoring';
+import { assertLogsListedOnce, readFixLog, readSectors, readTrades } from '@tranche/datafiles/monitoring';
 import { calendarOf } from '@tranche/market';
 import {
   addLeftOut,
@@ -66,6 +66,7 @@ export function noFixIn(log: string): InputError {
 }
 
 async function countLogs(logs: readonly string[], flags: SurveilFlags, options: OrderFlowOptions): Promise<OrderFlow> {
+  await assertLogsListedOnce(logs);
   const flow = new OrderFlow(options);
   const scanner = new FixScanner((order) => flow.take(order), !flags.ignoreChecksums);
   for (const log of logs) {
