@@ -183,3 +183,13 @@ test.each([
   const stderr = expect.stringContaining('is listed twice');
   expect(await run(command, ONE_OF_EACH)).toMatchObject({ code: 2, stdout: '', stderr });
 });
+
+test('--symbol and --venue select in any letter case', async () => {
+  const only = '--symbol aBC --venue NYSE';
+  const [report, nbbo] = await Promise.all([
+    run(`report t.csv --format json ${only}`, ONE_OF_EACH),
+    run(`nbbo --quotes q.csv --trades t.csv --json ${only}`, ONE_OF_EACH),
+  ]);
+  expect(JSON.parse(report.stdout).summary).toMatchObject({ totalVolume: '3', busiestSym: 'Abc' });
+  expect(JSON.parse(nbbo.stdout)).toMatchObject([{ symbol: 'Abc', bid: '1', tradeCount: 1 }]);
+});

@@ -60,7 +60,7 @@ function faultOf(file: DataFile, { span }: SumOptions): string {
 /** Why a group of rows is left out; `RAGGED` for broken ones. */
 function reasonOf({ source, columns }: DataFile): string {
   const unless = (given: string | undefined, column: string): string =>
-    given === undefined ? '' : `WHEN ${column} <> ${sqlText(given)} THEN '${OTHER_INSTRUMENTS}'`;
+    given === undefined ? '' : `WHEN lower(${column}) <> lower(${sqlText(given)}) THEN '${OTHER_INSTRUMENTS}'`;
   return `CASE WHEN skip IS NOT NULL THEN skip
     WHEN symbol = '' ${columns.venue && !source.venue ? "OR exchange = ''" : ''} THEN '${RAGGED}'
     ${unless(source.symbol, 'symbol')} ${unless(source.venue, 'exchange')} ELSE fault END`;

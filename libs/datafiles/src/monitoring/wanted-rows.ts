@@ -18,11 +18,14 @@ export function assertHasSymbols(file: DataFile): void {
   if (!file.columns.symbol && !file.symbol) throw new InputError(`${file.table.path} names no symbol; add --symbol`);
 }
 
+const matches = (name: string, wanted: string | undefined): boolean =>
+  wanted === undefined || name.toLowerCase() === wanted.toLowerCase();
+
 /** Where a row was quoted or traded, or the reason to leave it out. */
 export function placeOf({ source, symbol: given = '' }: DataFile, labels: Labels): Place | string {
   const symbol = labels.symbol ?? given;
   const exchange = labels.exchange ?? labels.venue ?? source.venue ?? '';
-  const isWanted = symbol === (source.symbol ?? symbol) && exchange === (source.venue ?? exchange);
+  const isWanted = matches(symbol, source.symbol) && matches(exchange, source.venue);
   return isWanted ? { symbol, exchange } : OTHER_INSTRUMENTS;
 }
 
