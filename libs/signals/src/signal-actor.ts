@@ -1,7 +1,9 @@
 import {
   Decimal,
+  DEFAULT_PORTFOLIO,
   fromIso,
   instrumentKey,
+  labelSchema,
   orderAddress,
   SECOND,
   toIso,
@@ -9,6 +11,7 @@ import {
   type DecimalText,
   type InstrumentRef,
   type Micros,
+  type OpeningPosition,
   type Refusal,
   type Side,
   type SignalEvent,
@@ -49,7 +52,7 @@ interface Pending {
 interface Holding {
   readonly strategy: string;
   readonly lastMinute: Micros;
-  /** From its settled orders. */
+  /** What its portfolio opened with, and the fills of its settled orders. */
   readonly position: DecimalText;
 }
 
@@ -62,6 +65,7 @@ type SignalStep = Step<SignalState, Pending, AlertEvent>;
 
 export interface SignalWorld {
   readonly strategies: readonly Strategy[];
+  readonly positions: readonly OpeningPosition[];
   readonly algorithms: Algorithms;
   /** Why the host takes no new orders now, if there is a reason. */
   readonly refuseSubmit?: () => Refusal | undefined;
@@ -161,7 +165,17 @@ class SignalActor implements Actor<SignalState, Pending, Scored | OrderOutcome, 
   }
 
   private holdingOf(strategy: string): Holding {
-    return this.holdings.find((each) => each.strategy === strategy) ?? { strategy, lastMinute: 0, position: '0' };
+    return this.holdings.find((each) => each.strategy === strategy) ?? this.opening(strategy);
+  }
+
+  private opening(strategy: string): Holding {
+    const { order } = this.world.strategies.find(({ name }) => name === strategy)!;
+    const portfolio = labelSchema.parse(order['portfolio'] ?? DEFAULT_PORTFOLIO);
+    const lots = this.world.positions.filter(
+      (lot) => lot.portfolio === portfolio && signalAddress(lot) === this.address,
+    );
+    const position = lots.reduce((sum, { quantity }) => sum.plus(quantity), new Decimal(0)).toFixed();
+    return { strategy, lastMinute: 0, position };
   }
 
   private hold(holding: Holding, step: SignalStep): void {

@@ -73,6 +73,22 @@ describe('a signal', () => {
     expect(portfolios[0]!.positions).toMatchObject([{ quantity: '-20' }]);
   });
 
+  it.each([
+    ['long', [{ quantity: 4 }, { quantity: 6 }], {}, ['buy', 'capped', 'sell', 'sell', 'sell', 'sell']],
+    ['short', [{ quantity: -20 }], {}, ['buy', 'buy', 'sell', 'sell', 'capped', 'capped']],
+    ['beyond the cap', [{ quantity: 50 }], {}, ['capped', 'capped', 'sell', 'sell', 'sell', 'sell']],
+    [
+      'in its own portfolio alone',
+      [{ quantity: 50 }, { quantity: -10, portfolio: 7 }],
+      { portfolio: 7 },
+      ['buy', 'buy', 'sell', 'sell', 'sell', 'capped'],
+    ],
+  ])('counts an opening position towards the cap: %s', async (_, lots, template, expected) => {
+    const positions = lots.map((lot) => ({ venue: 'sim', symbol: 'ABC', ...lot }));
+    const setup = setupOf(onImbalance, { order: { quantity: 10, ...template } }, { positions });
+    expect(story((await backtest(setup, '++----')).signals)).toEqual(expected);
+  });
+
   it('is effective after its delay, expires, and then frees its part of the cap', async () => {
     const strategy = { order: { quantity: 20, limitPrice: 90 }, delaySeconds: 5, validSeconds: 70 };
     const { signals, orders } = await backtest(setupOf(onImbalance, strategy), '+++');

@@ -90,6 +90,7 @@ export class FactorDesk {
     const { algorithms, onSignal, refuseSubmit } = this.options;
     const signals = createSignalKind({
       strategies: this.setup.strategies ?? [],
+      positions: this.setup.positions,
       algorithms,
       refuseSubmit,
       onSignal: (signal, step) => (onSignal ? onSignal(signal) : this.keep([signal], step)),
