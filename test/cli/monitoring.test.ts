@@ -193,3 +193,11 @@ test('--symbol and --venue select in any letter case', async () => {
   expect(JSON.parse(report.stdout).summary).toMatchObject({ totalVolume: '3', busiestSym: 'Abc' });
   expect(JSON.parse(nbbo.stdout)).toMatchObject([{ symbol: 'Abc', bid: '1', tradeCount: 1 }]);
 });
+
+test('norms that are numbered for another calendar are refused, since they would never apply', async () => {
+  const files = { ...ONE_OF_EACH, 'n.csv': 'sector,timeslice,maxOrders\nEnergy,389,0\nEnergy,390,0\nEnergy,870,0\n' };
+  const command = 'surveil fix.log --sectors s.csv --norms n.csv';
+  const stderr = expect.stringMatching(/row 3.*at most 389 with --calendar us-equity/);
+  expect(await run(command, files)).toMatchObject({ code: 2, stderr });
+  expect((await run(`${command} --calendar 24x7`, files)).lines()).toMatchObject([{ timeslice: 870 }]);
+});

@@ -1,4 +1,5 @@
-import { InputError, labelSchema } from '@tranche/contracts';
+import { InputError, labelSchema, MINUTE, type CalendarName } from '@tranche/contracts';
+import { CALENDAR_DATA } from '@tranche/market';
 import {
   changedLimits,
   LIMIT_FIELDS,
@@ -72,7 +73,15 @@ export interface SectorTables {
   readonly unmatched: string[];
 }
 
+function timeslicesOf(calendar: CalendarName): number {
+  return (
+    CALENDAR_DATA[calendar].sessions?.reduce((sum, { open, close }) => sum + (close - open) / MINUTE, 0) ??
+    MAX_TIMESLICES
+  );
+}
+
 export async function readSectors(
+  calendar: CalendarName,
   symbolsPath: string,
   normsPath?: string,
   decimal?: DecimalMark,
@@ -86,11 +95,14 @@ export async function readSectors(
       rows.map(({ cells }) => cells.maxOrders),
     );
   const unmatched = new Set<string>();
+  const count = timeslicesOf(calendar);
   for (const row of rows) {
     const name = nameIn(row, 'sector');
     const timeslice = numberIn(row, 'timeslice', mark) ?? NaN;
-    if (!Number.isInteger(timeslice) || timeslice >= MAX_TIMESLICES)
-      throw new InputError(`${row.place}: timeslice must be a minute of the trading day, counted from 0`);
+    if (!Number.isInteger(timeslice) || timeslice >= count)
+      throw new InputError(
+        `${row.place}: timeslice must be a minute of the trading day, counted from 0: at most ${count - 1} with --calendar ${calendar}`,
+      );
     const maxOrders = numberIn(row, 'maxOrders', mark) ?? null;
     const norms = sectors.get(name.toLowerCase())?.maxOrders;
     if (!norms) {

@@ -45,7 +45,7 @@ export async function readTables(flags: SurveilFlags): Promise<{ sectors: Sector
   if (!flags.sectors) throw new InputError('give --sectors, a table with symbol, and sector or GICS Sector');
   if (!flags.norms && !flags.learn)
     throw new InputError('give --norms; --learn makes them from the logs of earlier days');
-  const { sectors, unmatched } = await readSectors(flags.sectors, flags.norms, flags.decimal);
+  const { sectors, unmatched } = await readSectors(calendar, flags.sectors, flags.norms, flags.decimal);
   if (unmatched.length > 0) note(`Sectors with norms and no symbol: ${unmatched.slice(0, 20).join(', ')}.`);
   return { sectors, calendar };
 }
