@@ -121,6 +121,9 @@ test('the commands work on a running system, and all of it survives a kill and a
   await run('limits set ABC --bid-high-trigger 9.5 --bid-high-reset 9');
   await run('surveil fix.log --live --sectors sectors.csv --norms norms.csv --own-orders');
   const client = await connect({ servers: system.natsUrl });
+  await expect(client.monitoring.setLimits([{ symbol: 'ABC', askLowReset: '9' }])).rejects.toThrow(
+    'needs askLowTrigger',
+  );
   await client.submit(taking('A-1'));
   await client.waitUntilFinished('A-1');
   await client.kill();

@@ -8,7 +8,7 @@ import {
   type Tape,
 } from '@tranche/contracts';
 import type { Actor, ActorKind, Step } from '@tranche/runtime';
-import { changedLimits, limitsFault, type PriceLimits } from '../quotes/limits';
+import { changedLimits, limitsFault, loneResetFault, type PriceLimits } from '../quotes/limits';
 import { QuoteBoard, quoteSettingsSchema, type LimitAlert, type QuoteSettings } from '../quotes/quote-board';
 import type { Nbbo, StoredBook, SymbolBook } from '../quotes/symbol-book';
 import type { TrackerState } from '../quotes/tracker';
@@ -152,8 +152,10 @@ class QuotesActor implements Actor<QuoteSettings, unknown, QuotesMessage, AlertE
     const rows = new Map<string, PriceLimits>();
     for (const [index, change] of batch.entries()) {
       const { symbol } = change;
-      const row = changedLimits(wholeRows || replace ? undefined : table.get(symbol), change);
-      const fault = rows.has(symbol) ? { field: 'symbol', message: 'it is listed twice' } : limitsFault(row);
+      const isWhole = wholeRows || replace;
+      const row = changedLimits(isWhole ? undefined : table.get(symbol), change);
+      const rowFault = limitsFault(row) ?? (isWhole ? undefined : loneResetFault(row, change));
+      const fault = rows.has(symbol) ? { field: 'symbol', message: 'it is listed twice' } : rowFault;
       if (fault) return refusal('invalid_request', `${symbol}: ${fault.message}`, `limits.${index}.${fault.field}`);
       rows.set(symbol, row);
     }
