@@ -17,6 +17,8 @@ export default defineConfig({
     // Generous on purpose: a slow machine must not fail a test, and no test asserts a time.
     testTimeout: 120_000,
     hookTimeout: 300_000,
+    // Cluster tests mostly wait, so every core can take a file.
+    maxWorkers: '100%',
     projects: [
       project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/{scenario,simulation,audit}/**/*.test.ts']),
       project('system', ['test/{cli,cluster}/**/*.test.ts']),
