@@ -75,6 +75,8 @@ export async function benchConsole({ scale, directory }: Workload): Promise<Meas
     for (let visit = 1; visit <= VISITS; visit++) {
       const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
       await page.addInitScript(INSTRUMENTS);
+      // Closing the last tab and starting this one are no part of the page's time.
+      await delay(1_000);
       await page.goto(system.nodes[0]!.httpUrl);
       firstPaints.push(await page.evaluate('firstPaint'));
       loads.push(await page.evaluate('allLoaded'));

@@ -16,6 +16,7 @@ export const isPartial = new Signal(false);
 export const marketTime = new Signal(0);
 
 let places = new Map<string, number>();
+let hangUp: () => void;
 
 export const rowOf = (id: string): OrderRow | undefined => orders.value[places.get(id) ?? -1];
 
@@ -47,7 +48,7 @@ function listen(): Promise<void> {
       resolve();
     };
     let watchdog = setTimeout(end, SILENCE_MS);
-    socket.onclose = end;
+    socket.onclose = hangUp = end;
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       socket.send('');
       clearTimeout(watchdog);
@@ -64,9 +65,11 @@ function listen(): Promise<void> {
 }
 
 export async function stayConnected(): Promise<never> {
-  for (;;) {
+  // The first rows need not wait for the session.
+  for (let early: Promise<void> | undefined = listen(); ; early = undefined) {
     if (session.value === 'login') await new Promise<void>((resolve) => session.subscribe(resolve));
-    if (await loadSession()) await listen();
+    if (await loadSession()) await (early ?? listen());
+    else hangUp();
     if (session.value === 'login') continue;
     link.set('lost');
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -98,10 +98,11 @@ export class OrderBoard {
       const [startedAt, readsAll] = [performance.now(), this.needsAll];
       this.needsAll = false;
       this.rest = new AbortController();
-      const isRead = (await this.readLive()) && (!readsAll || (await this.readPages(false, new Set())));
+      const hasLive = await this.readLive();
+      const earned = REST_FACTOR * (performance.now() - startedAt);
+      const isRead = hasLive && (!readsAll || (await this.readPages(false, new Set())));
       this.needsAll ||= !isRead;
       this.health = this.needsAll ? 'stale' : 'live';
-      const earned = readsAll ? 0 : REST_FACTOR * (performance.now() - startedAt);
       const restMs = isRead ? Math.max(REREAD_MS, earned) : RETRY_MS;
       await delay(restMs, undefined, { signal: this.rest.signal }).catch(() => undefined);
     }
