@@ -11,11 +11,15 @@ export function seconds(count: number): Micros {
   return Math.round(count * SECOND);
 }
 
+/** Every reply and event prints times, and most fall in the same minute as the one before. */
+let printed = { minute: NaN, text: '' };
+
 /** ISO 8601 in UTC, with milliseconds, and microseconds where there are any. */
 export function toIso(time: Micros): string {
-  const micros = time % MILLISECOND;
-  const text = new Date((time - micros) / MILLISECOND).toISOString();
-  return micros === 0 ? text : `${text.slice(0, -1)}${String(micros).padStart(3, '0')}Z`;
+  const minute = Math.floor(time / MINUTE) * MINUTE;
+  if (minute !== printed.minute) printed = { minute, text: new Date(minute / MILLISECOND).toISOString().slice(0, -7) };
+  const digits = String(time - minute).padStart(8, '0');
+  return `${printed.text}${digits.slice(0, 2)}.${digits.slice(2, time % MILLISECOND === 0 ? 5 : 8)}Z`;
 }
 
 /** Reads a valid ISO 8601 time with a zone. Digits below a microsecond are dropped. */
