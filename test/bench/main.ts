@@ -20,11 +20,17 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { json: { type: 'string' }, seed: { type: 'string' }, small: { type: 'boolean' } },
+  options: {
+    json: { type: 'string' },
+    seed: { type: 'string' },
+    small: { type: 'boolean' },
+    large: { type: 'boolean' },
+  },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}`);
 
+const scales: readonly (1 | 10)[] = values.small ? [1] : values.large ? [10] : [1, 10];
 const seed = Number(values.seed ?? randomInt(1e9));
 const machine = `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
 const results: (Measurement & { benchmark: string })[] = [];
@@ -33,7 +39,7 @@ console.log(`seed ${seed}; ${machine}`);
 for (const benchmark of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
   console.log(`\n${benchmark}`);
   const run = await BENCHMARKS[benchmark]!();
-  for (const scale of values.small ? ([1] as const) : ([1, 10] as const)) {
+  for (const scale of scales) {
     const directory = await mkdtemp(join(tmpdir(), 'tranche-bench-'));
     const measurements = await run({ seed, scale, directory }).finally(() => rm(directory, { recursive: true }));
     for (const { name, size, value, unit, note = '' } of measurements) {
