@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '@tranche/contracts';
 import { destination, levels, pino, stdTimeFunctions, type Logger } from 'pino';
 
@@ -22,6 +23,8 @@ export interface Service {
  * A second signal ends the process at once.
  */
 export async function runService(start: (service: Service) => Promise<unknown>): Promise<never> {
+  // On a large machine V8 lets the heap reach four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
   const stops: Parameters<Service['onStop']>[0][] = [];
   const signalled = new Promise<void>((resolve) => {
     let signals = 0;
