@@ -41,7 +41,12 @@ export function sizeCheck(ledger: Ledger): Check {
   function checkDone({ id, listing, state, children }: Parent): void {
     const { request, terms, offsets } = state.context;
     const { lotSize, minQuantity, minNotional } = listing.instrument;
-    const left = exact(terms.size) - sum(children, ({ venue }) => venue[request.notional ? 'notional' : 'quantity']);
+    // A direct order has one child, so what that child saves by filling below its price stays unspent.
+    const spent = (child: Child) =>
+      request.algo.type === 'direct' && child === children.at(-1)
+        ? most(child.venue.notional, listing.notional(child.venue.quantity, exact(child.sent.price)))
+        : child.venue.notional;
+    const left = exact(terms.size) - sum(children, request.notional ? spent : ({ venue }) => venue.quantity);
     const [cheap, dear] = [(listing.lowest * 9n) / 10n, (listing.highest * 11n) / 10n];
     const lot = listing.notional(exact(lotSize), dear);
     const minimum = most(listing.notional(exact(minQuantity), dear), exact(minNotional)) + lot;
