@@ -4,7 +4,7 @@ import { defineAlgorithm } from '../algorithm';
 import type { OrderDesk } from '../desk';
 import { invalid } from '../terms';
 
-interface Memory {
+export interface Memory {
   readonly size: DecimalText;
   /** The filled quantity that ends a notional order. What better prices save is not spent on a second child. */
   readonly doneAt?: DecimalText;
