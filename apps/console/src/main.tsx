@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
+/// <reference lib="dom.asynciterable" />
 /// <reference types="vite/client" />
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app';

@@ -22,7 +22,7 @@ function retryAfterMs({ headers }: Response): number {
 async function textOf({ body }: Response): Promise<string> {
   const parts: Uint8Array[] = [];
   let size = 0;
-  for await (const part of (body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const part of body ?? []) {
     parts.push(part);
     if ((size += part.length) > MAX_ANSWER_BYTES) break;
   }
