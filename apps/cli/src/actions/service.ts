@@ -1,4 +1,4 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { InputError } from '@tranche/contracts';
 import { destination, levels, pino, stdTimeFunctions, type Logger } from 'pino';
 
@@ -13,6 +13,17 @@ export function createLog(): Logger {
   );
 }
 
+const LARGE_HEAP_BYTES = 300 * 2 ** 20;
+
+/** V8 lets the heap reach four times what is alive before it collects. That is quick, and costly once the heap is large. */
+function reinInLargeHeap(): void {
+  const check = setInterval(() => {
+    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+    setFlagsFromString('--heap-growing-percent=40');
+    clearInterval(check);
+  }, 1_000).unref();
+}
+
 export interface Service {
   /** Registers what to undo at the end. The last registered runs first. */
   onStop(stop: () => Promise<unknown> | void): void;
@@ -23,8 +34,7 @@ export interface Service {
  * A second signal ends the process at once.
  */
 export async function runService(start: (service: Service) => Promise<unknown>): Promise<never> {
-  // On a large machine V8 lets the heap reach four times what is alive before it collects.
-  setFlagsFromString('--heap-growing-percent=40');
+  reinInLargeHeap();
   const stops: Parameters<Service['onStop']>[0][] = [];
   const signalled = new Promise<void>((resolve) => {
     let signals = 0;
