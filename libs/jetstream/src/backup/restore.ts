@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
@@ -64,7 +63,7 @@ export async function restore(
   for (const part of ['journal', 'series', 'alerts'] as const) {
     const { config: saved, state } = backup[part];
     const config = { ...saved, num_replicas: replicas, placement: undefined, metadata: { [STORE_ID]: id } };
-    await restoreStream(connection, { config, state }, createReadStream(join(folder, FILES[part])));
+    await restoreStream(connection, { config, state }, join(folder, FILES[part]));
   }
   const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
   await fill(entries, join(folder, FILES.entries));

@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import type { StreamConfig, StreamState } from '@nats-io/jetstream';
 import { createInbox, type NatsConnection } from '@nats-io/transport-node';
 import { BULK_TIMEOUT_MS } from '../existing-store';
@@ -58,10 +59,11 @@ export async function snapshotStream(
 export async function restoreStream(
   connection: NatsConnection,
   description: StreamDescription,
-  chunks: AsyncIterable<Uint8Array>,
+  file: string,
 ): Promise<void> {
   const subject = `$JS.API.STREAM.RESTORE.${description.config.name}`;
   const started = await ask<{ deliver_subject: string }>(connection, subject, JSON.stringify(description));
-  for await (const chunk of chunks) await ask(connection, started.deliver_subject, chunk);
+  // Opened only now: a stream that fails before anyone reads it ends the process.
+  for await (const chunk of createReadStream(file)) await ask(connection, started.deliver_subject, chunk as Buffer);
   await ask(connection, started.deliver_subject, '');
 }
