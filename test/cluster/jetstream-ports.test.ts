@@ -1,7 +1,7 @@
 import { connect } from '@nats-io/transport-node';
 import { createStore, jetStreamPorts } from '@tranche/jetstream';
 import { CONFLICT, NoListener, SILENT_LOG } from '@tranche/runtime';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startServers } from '../support/servers';
 
 let servers, connection, ports;
@@ -74,6 +74,24 @@ test('entries are written by compare-and-set', async () => {
     undefined,
     ['A-1'],
   ]);
+});
+
+test('keys come in order, with every earlier write, and a few new ones do not list the bucket again', async () => {
+  const { control } = ports;
+  const keys = Array.from({ length: 400 }, (_, index) => `K${index}`);
+  await Promise.all(keys.map((key) => control.put(key, 0, 0)));
+  expect(await control.keys()).toEqual(keys.toSorted());
+
+  const requests = vi.spyOn(connection, 'request');
+  await control.put('K1x', 1, await control.put('K1x', 0, 0));
+  const [earlier] = await Promise.all([control.keys(), control.put('A', 0, 0)]);
+  expect(earlier).toContain('K1x');
+  expect(await control.keys()).toEqual([...keys, 'K1x', 'A'].sort());
+  expect(requests.mock.calls.filter(([, body]) => Buffer.from(body).includes('subjects_filter'))).toEqual([]);
+  requests.mockRestore();
+
+  await Promise.all(keys.map((key) => control.put(`${key}y`, 0, 0)));
+  expect(await control.keys()).toHaveLength(802);
 });
 
 test('the bus carries a tape exactly, and tells a missing listener and an oversized message apart', async () => {

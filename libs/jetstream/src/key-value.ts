@@ -1,14 +1,12 @@
-import type { JetStreamManager } from '@nats-io/jetstream';
 import type { KV } from '@nats-io/kv';
 import type { Conflict, KeyValue, Revised } from '@tranche/runtime';
 import { asConflict } from './conditional';
-import { bucketStream } from './names';
+import type { KeyIndex } from './key-index';
 
 export class JetStreamKeyValue implements KeyValue {
   constructor(
-    private readonly name: string,
     private readonly bucket: KV,
-    private readonly manager: JetStreamManager,
+    private readonly index: KeyIndex,
   ) {}
 
   async get<Value>(key: string): Promise<Revised<Value> | undefined> {
@@ -17,13 +15,10 @@ export class JetStreamKeyValue implements KeyValue {
   }
 
   put(key: string, value: unknown, revision: number): Promise<number | Conflict> {
-    return this.bucket.put(key, JSON.stringify(value), { previousSeq: revision }).catch(asConflict);
+    return this.bucket.put(key, Buffer.from(JSON.stringify(value)), { previousSeq: revision }).catch(asConflict);
   }
 
-  /** From the stream's index of subjects, which is far quicker than a consumer that walks every entry. */
-  async keys(): Promise<string[]> {
-    const prefix = `$KV.${this.name}.`;
-    const { state } = await this.manager.streams.info(bucketStream(this.name), { subjects_filter: `${prefix}>` });
-    return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length));
+  keys(): Promise<readonly string[]> {
+    return this.index.read();
   }
 }

@@ -17,6 +17,7 @@ import { createAlertStream } from './alerts/alert-stream';
 import { NatsBus } from './bus';
 import { systemClock } from './clock';
 import { JetStreamJournal } from './journal';
+import { KeyIndex } from './key-index';
 import { JetStreamKeyValue } from './key-value';
 import {
   ALERTS_STREAM,
@@ -32,6 +33,7 @@ import { createSeriesStream } from './series';
 
 /** Short, because a write that a dying leader swallowed is only sent again after this. */
 const TIMEOUT_MS = 2_000;
+const LIST_TIMEOUT_MS = 60_000;
 const CLUSTER_REPLICAS = 3;
 
 export function managerOf(connection: NatsConnection, timeout = TIMEOUT_MS): Promise<JetStreamManager> {
@@ -104,8 +106,10 @@ export async function createStore(connection: NatsConnection, replicas = default
   });
 }
 
-export async function openBucket(manager: JetStreamManager, name: string): Promise<KeyValue> {
-  return new JetStreamKeyValue(name, await new Kvm(manager.jetstream()).open(name, { allow_direct: false }), manager);
+/** `lister` lists all its keys, which takes long in a large bucket. */
+export async function openBucket(manager: JetStreamManager, name: string, lister = manager): Promise<KeyValue> {
+  const bucket = await new Kvm(manager.jetstream()).open(name, { allow_direct: false });
+  return new JetStreamKeyValue(bucket, new KeyIndex(name, manager, lister));
 }
 
 export async function jetStreamPorts(connection: NatsConnection, log: Log, timeout = TIMEOUT_MS): Promise<Ports> {
@@ -113,7 +117,7 @@ export async function jetStreamPorts(connection: NatsConnection, log: Log, timeo
   const manager = await managerOf(connection, timeout);
   return {
     journal: new JetStreamJournal(client, manager),
-    entries: await openBucket(manager, ORDERS_BUCKET),
+    entries: await openBucket(manager, ORDERS_BUCKET, await managerOf(connection, LIST_TIMEOUT_MS)),
     control: await openBucket(manager, CONTROL_BUCKET),
     bus: new NatsBus(connection, log),
     clock: systemClock,

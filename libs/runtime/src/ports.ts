@@ -33,7 +33,7 @@ export interface KeyValue {
   get<Value>(key: string): Promise<Revised<Value> | undefined>;
   /** Writes if the key is still at `revision`; 0 creates it. */
   put(key: string, value: unknown, revision: number): Promise<number | Conflict>;
-  keys(): Promise<string[]>;
+  keys(): Promise<readonly string[]>;
 }
 
 export type Cancel = () => void;
