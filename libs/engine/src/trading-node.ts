@@ -5,6 +5,7 @@ import { Membership, type Cancel, type Lifetime, type Member, type Ports, type S
 import { assemble } from './assembly';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, type Deployment } from './deployment';
 import { createGateway, type Gateway } from './gateway/gateway';
+import { orderCapacity } from './order-capacity';
 import { shardRouter, type Directory } from './router';
 import { callTopic, type ShardCall, type ShardStatus } from './shard-calls';
 import { clusterTopology, MONITORING_SHARD, topologyInUse, type Role, type Topology } from './topology';
@@ -23,6 +24,7 @@ export interface TradingNodeOptions extends Pick<
   readonly algorithms: Algorithms;
   readonly newRequestId: () => string;
   readonly refuseSubmit?: () => Refusal | undefined;
+  readonly maxOrdersPerShard?: number;
 }
 
 export interface ShardReport extends Partial<ShardLoad> {
@@ -137,9 +139,10 @@ export class TradingNode {
 
   private async open(life: Lifetime): Promise<TradingShard> {
     const { id: deploymentId, deployment } = this.deployed;
-    const { name: owner } = this.options;
+    const { name: owner, maxOrdersPerShard } = this.options;
+    const options = { ...this.options, capacity: orderCapacity(maxOrdersPerShard) };
     const shard = await TradingShard.open(life, {
-      ...this.options,
+      ...options,
       owner,
       deployment,
       deploymentId,

@@ -6,6 +6,7 @@ export function unavailable(reason: string): Refusal {
 }
 
 export function refusalOf(outcome: Exclude<Outcome, { kind: 'answered' }>): Refusal {
-  if (outcome.kind === 'overloaded') return refusal('overloaded', 'too many commands are waiting; nothing was done');
+  if (outcome.kind === 'overloaded')
+    return refusal('overloaded', `${outcome.reason ?? 'too many commands are waiting'}; nothing was done`);
   return unavailable(outcome.kind === 'unknown' ? outcome.reason : 'the shard is changing hands');
 }

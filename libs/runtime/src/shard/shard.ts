@@ -25,12 +25,20 @@ export interface ShardOptions extends Pick<RecorderOptions, 'onStored'> {
   readonly checkpointSteps?: number;
   /** Requests and steps that may wait for the store before more are turned away. */
   readonly maxWaiting?: number;
+  readonly capacity?: Capacity;
+}
+
+/** Bounds a shard's memory: once it holds `actors`, it turns away the requests that would start another. */
+export interface Capacity {
+  readonly actors: number;
+  readonly starts: (message: unknown) => boolean;
+  readonly reason: string;
 }
 
 export type Outcome<Body = unknown> =
   | { readonly kind: 'answered'; readonly body: Body }
   /** Turned away without being run. */
-  | { readonly kind: 'overloaded' }
+  | { readonly kind: 'overloaded'; readonly reason?: string }
   /** Not run: the next owner should be asked. */
   | { readonly kind: 'moved' }
   /** It may or may not have taken effect. */
@@ -136,6 +144,11 @@ export class Shard {
   }
 
   request(address: Address, message: unknown, respond: (outcome: Outcome) => void): void {
+    const { capacity } = this.options;
+    const { residents } = this.stage;
+    const isAtCapacity = capacity && residents.size + this.loader.waitingCount >= capacity.actors;
+    if (isAtCapacity && capacity.starts(message) && !residents.has(address))
+      return respond({ kind: 'overloaded', reason: capacity.reason });
     this.admit(address, message, respond, (resident) => this.runRequest(resident, message, respond));
   }
 
