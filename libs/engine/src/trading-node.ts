@@ -4,6 +4,8 @@ import { viewOf, type Algorithms, type OrderWorld } from '@tranche/orders';
 import { Membership, type Cancel, type Lifetime, type Member, type Ports, type ShardLoad } from '@tranche/runtime';
 import { assemble } from './assembly';
 import { DEPLOYMENT_CHANGED, readCluster, readDeployment, type ClusterRecord, type Deployment } from './deployment';
+import { SeriesOutlet } from './factors/series-outlet';
+import type { SeriesStore } from './factors/series-store';
 import { createGateway, type Gateway } from './gateway/gateway';
 import { orderCapacity } from './order-capacity';
 import { shardRouter, type Directory } from './router';
@@ -16,7 +18,7 @@ const STATUS_PATIENCE_MS = 1_000;
 
 export interface TradingNodeOptions extends Pick<
   TradingShardOptions,
-  'wallClock' | 'loadConnector' | 'onStored' | 'checkpointSteps' | 'maxWaiting' | 'outlets' | 'factorCode' | 'series'
+  'wallClock' | 'loadConnector' | 'onStored' | 'checkpointSteps' | 'maxWaiting' | 'outlets' | 'factorCode'
 > {
   /** Unique among running nodes. A node that restarts under its old name takes its shards back at once. */
   readonly name: string;
@@ -25,6 +27,7 @@ export interface TradingNodeOptions extends Pick<
   readonly newRequestId: () => string;
   readonly refuseSubmit?: () => Refusal | undefined;
   readonly maxOrdersPerShard?: number;
+  readonly series?: SeriesStore;
 }
 
 export interface ShardReport extends Partial<ShardLoad> {
@@ -139,14 +142,17 @@ export class TradingNode {
 
   private async open(life: Lifetime): Promise<TradingShard> {
     const { id: deploymentId, deployment } = this.deployed;
-    const { name: owner, maxOrdersPerShard } = this.options;
+    const { name: owner, maxOrdersPerShard, outlets = [] } = this.options;
     const options = { ...this.options, capacity: orderCapacity(maxOrdersPerShard) };
+    const series = this.options.series && new SeriesOutlet(this.options.series);
     const shard = await TradingShard.open(life, {
       ...options,
       owner,
       deployment,
       deploymentId,
       topology: this.topology,
+      series,
+      outlets: series ? [...outlets, series] : outlets,
     });
     shard.start();
     return shard;

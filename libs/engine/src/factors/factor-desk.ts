@@ -25,16 +25,15 @@ import { addressOf, type ActorKind, type Address, type Lifetime, type Shard, typ
 import { createSignalKind, signalAddress } from '@tranche/signals';
 import type { Topology } from '../topology';
 import { loadResearch, type FactorCode } from './factor-code';
-import { SeriesPublisher } from './series-publisher';
-import type { SeriesStore } from './series-store';
+import type { SeriesOutlet } from './series-outlet';
 
 const BARS: FactorMessage = { type: 'bars' };
 const SAVE: FactorMessage = { type: 'save' };
 
 export interface FactorOptions {
   readonly factorCode?: FactorCode;
-  /** In a cluster, bars and signals go here. */
-  readonly series?: SeriesStore;
+  /** In a cluster, bars and signals go here. It has to be among the shard's outlets. */
+  readonly series?: SeriesOutlet;
   /** On the local host, they go straight to these. */
   readonly onBar?: (bar: ClosedBar) => void;
   readonly onSignal?: (signal: SignalEvent) => void;
@@ -68,7 +67,6 @@ export class FactorDesk {
   private readonly address: Address;
   private readonly outbox: Address;
   private shard!: Shard;
-  private publisher: SeriesPublisher | undefined;
   private hasUnsaved = false;
 
   static async open(life: Lifetime, setup: Setup, options: DeskOptions): Promise<FactorDesk> {
@@ -104,14 +102,11 @@ export class FactorDesk {
   }
 
   get isPublishing(): boolean {
-    return this.publisher?.isBehind ?? false;
+    return this.options.series?.isBehind ?? false;
   }
 
   attach(shard: Shard): void {
     this.shard = shard;
-    const { series } = this.options;
-    if (series) this.publisher = new SeriesPublisher(this.life, shard, this.outbox, series);
-    this.publish();
   }
 
   take(tape: Tape, offset: number): void {
@@ -131,10 +126,8 @@ export class FactorDesk {
     this.hasUnsaved = false;
   }
 
-  /** Call whenever the journal has taken a record. */
-  publish(): void {
-    this.publisher?.catchUp();
-  }
+  /** Does nothing: the outlet sees each record by itself. */
+  publish(): void {}
 
   private async load(): Promise<void> {
     const { setup, options } = this;
