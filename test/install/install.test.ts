@@ -5,9 +5,12 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { connected, eventually, litState, openConsole, shows } from '../browser/desk';
+import { CHROMIUM, launchBrowser } from '../support/browser';
 import { startService } from '../support/processes';
 
 const SLOW_MS = 900_000;
+const MARKET = { venue: 'sim', symbol: 'ABC' };
 // Under `npm run`, these would point the inner npm, and its search for programs, at the checkout.
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
@@ -55,21 +58,39 @@ describe.each([
 ])('installed from %s', (_, source) => {
   let project: string;
   let installed: string;
-  const tranche = (...args: string[]) => run(project, join(project, 'node_modules/.bin/tranche'), ...args);
+  let cli: string;
+  const tranche = (...args: string[]) => run(project, cli, ...args);
+  const read = (path: string) => readFile(join(project, path), 'utf8');
+
+  async function startDemo() {
+    const args = ['up', '--demo', '--store', await mkdtemp(join(root, 'store-')), '--port', '0', '--http-port', '0'];
+    const up = await startService(args, { cwd: project, cli });
+    onTestFinished(async () => void (await up.stop()));
+    return up;
+  }
+
+  async function backtestOwn(name: string, scenario: object) {
+    const data = ['books', 'trades'].map((kind) => ({ path: join(installed, `examples/data/${kind}.csv.gz`) }));
+    const instruments = [{ ...MARKET, tickSize: '0.01', lotSize: '1' }];
+    await writeFile(join(project, `${name}.json`), JSON.stringify({ instruments, data, ...scenario }));
+    await tranche('backtest', `${name}.json`, '--out', name);
+  }
 
   beforeAll(async () => {
     project = await mkdtemp(join(root, 'project-'));
     installed = join(project, 'node_modules/tranche-oms');
+    cli = join(project, 'node_modules/.bin/tranche');
     await writeFile(join(project, 'package.json'), '{"type": "module"}');
     await run(project, 'npm', 'install', '--engine-strict', '--prefer-offline', '--no-audit', await source());
     await cp('test/install/project', project, { recursive: true });
-  }, SLOW_MS);
-
-  it('type-checks and runs a program that uses all three entry points', async () => {
     await mkdir(join(project, 'node_modules/@types'), { recursive: true });
     for (const name of ['@types/node', 'undici-types'])
       await cp(join('node_modules', name), join(project, 'node_modules', name), { recursive: true });
+    // The programs use all four entry points. Each expects a type error too, which an `any` would not give.
     await run(project, 'node', resolve('node_modules/typescript/bin/tsc'));
+  }, SLOW_MS);
+
+  it("tests a user's algorithms with the kit", async () => {
     expect((await run(project, 'node', 'story.js')).stdout).toBe('Placed 30\n');
   });
 
@@ -80,32 +101,43 @@ describe.each([
   });
 
   it("runs a user's algorithm in the CLI, on the same zod, Decimal and InputError", async () => {
-    const data = [{ path: join(installed, 'examples/data/books.csv.gz'), symbol: 'ABC' }];
-    const market = { venue: 'sim', symbol: 'ABC' };
-    const order = { ...market, side: 'buy', quantity: 30, durationSeconds: 60 };
+    const order = { ...MARKET, side: 'buy', quantity: 30, durationSeconds: 60 };
     const commands = [10, 0].map((clip) => ({
       submit: { ...order, id: `clip-${clip}`, algo: { type: 'nibble', clip } },
     }));
-    const instruments = [{ ...market, tickSize: '0.01', lotSize: '1' }];
-    await writeFile(
-      join(project, 'own.json'),
-      JSON.stringify({ instruments, data, commands, algorithms: ['nibble.js'] }),
-    );
-    await tranche('backtest', 'own.json', '--out', 'own');
-    expect(JSON.parse(await readFile(join(project, 'own/orders.json'), 'utf8'))).toMatchObject([
-      { state: 'Placed', childCount: 3 },
-    ]);
-    expect(await readFile(join(project, 'own/replies.jsonl'), 'utf8')).toContain('algo.clip: must be above 0');
+    await backtestOwn('own', { commands, algorithms: ['nibble.js'] });
+    expect(JSON.parse(await read('own/orders.json'))).toMatchObject([{ state: 'Placed', childCount: 3 }]);
+    expect(await read('own/replies.jsonl')).toContain('algo.clip: must be above 0');
     expect((await tranche('schema', 'order.submit', '--algorithms', 'nibble.js')).stdout).toContain('"nibble"');
   });
 
+  it("trades on an ONNX model of a user's factor", async () => {
+    const features = ['largestTrade2m', 'bookImbalance', 'return1m'];
+    const models = [{ path: resolve('libs/signals/fixtures/network.onnx'), features }];
+    const strategy = { name: 'net', models, buyAbove: 0, sellBelow: 0, order: { quantity: 1 }, maxPosition: 100 };
+    await backtestOwn('model', { factors: { modules: ['largest.js'] }, strategies: [strategy] });
+    expect(await read('model/signals.csv')).toContain(',Placed,');
+  });
+
   it('runs the demo, and its client and CLI reach it', async () => {
-    const args = ['up', '--demo', '--port', '0', '--http-port', '0'];
-    const up = await startService(args, { cwd: project, cli: join(installed, 'dist/tranche.js') });
-    onTestFinished(async () => void (await up.stop()));
-    expect((await fetch(`${up.httpUrl}/console.js`)).status).toBe(200);
-    expect((await run(project, 'node', 'trade.js', up.natsUrl)).stdout).toBe('Terminate not_found\n');
-    expect((await tranche('order', 'show', 'installed', '--servers', up.natsUrl)).stdout).toContain('Terminate');
+    const { natsUrl } = await startDemo();
+    expect((await run(project, 'node', 'trade.js', natsUrl)).stdout).toBe('Terminate not_found\n');
+    expect((await tranche('order', 'show', 'installed', '--servers', natsUrl)).stdout).toContain('Terminate');
+  });
+
+  it.skipIf(!CHROMIUM)("shows the demo's orders in the console, and pauses one", async () => {
+    const { httpUrl, natsUrl } = await startDemo();
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const page = await openConsole(browser, httpUrl);
+    await connected(page);
+    await shows(page, 'Parent orders', 'abc-basis');
+    await page.getByText('abc-twap').click();
+    await eventually(() => litState(page)).toBe('Placing');
+    await page.getByRole('button', { name: 'Pause' }).click();
+    await eventually(() => litState(page)).toBe('Pause');
+    const { stdout } = await tranche('order', 'show', 'abc-twap', '--json', '--servers', natsUrl);
+    expect(JSON.parse(stdout).state).toBe('Pause');
   });
 
   it('holds no stale file, and depends on just what it imports', async () => {
@@ -116,7 +148,7 @@ describe.each([
     const code = (await Promise.all(files.map((file) => readFile(join(installed, 'dist', file), 'utf8')))).join('\n');
     const { dependencies } = JSON.parse(await readFile(join(installed, 'package.json'), 'utf8'));
     const isImported = (name: string) =>
-      new RegExp(`(^(import|export) .* from |import\\(|require\\d*\\()['"]${name}['"/]`, 'm').test(code);
+      new RegExp(`(^(import|export) .* from |import\\(|\\.resolve\\(|require\\d*\\()['"]${name}['"/]`, 'm').test(code);
     expect(Object.keys(dependencies).filter((name) => !isImported(name))).toEqual([]);
   });
 });
