@@ -39,7 +39,7 @@ test.each<[string, Patch[], RegExp[]]>([
     'passed limits, an ignored kill and wrong cash',
     [
       ['libs/risk/src/portfolio/portfolio.ts', /breachOf\(this.*\);/, 'undefined;'],
-      ['libs/risk/src/portfolio/position.ts', '.minus(position.fees)', ''],
+      ['libs/risk/src/portfolio/position.ts', '.minus(decimalOf(position.fees))', ''],
       ['libs/risk/src/kill/guard.ts', 'return generation <', 'return false && generation <'],
     ],
     [

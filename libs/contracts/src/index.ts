@@ -1,5 +1,6 @@
 export * from './addresses';
 export * from './calendar-names';
+export * from './decimal-text';
 export * from './events';
 export * from './execution';
 export * from './exposure';

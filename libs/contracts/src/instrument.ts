@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { calendarNameSchema } from './calendar-names';
+import { decimalOf } from './decimal-text';
 import { labelSchema } from './fields';
 import {
   Decimal,
@@ -74,7 +75,7 @@ export function instrumentName({ venue, symbol }: InstrumentRef): string {
 
 /** The decimal that a scaled integer stands for. */
 export function unscale(scaled: number, decimals: number): Decimal {
-  return new Decimal(`${scaled}e-${decimals}`);
+  return decimalOf(`${scaled}e-${decimals}`);
 }
 
 /** A decimal as a scaled integer, or undefined where that would not be exact. */
@@ -86,8 +87,8 @@ export function scale(value: DecimalText, decimals: number): number | undefined 
 
 /** Size in the quote currency. An inverse contract is a fixed amount of it, whatever the price. */
 export function notionalOf(instrument: Instrument, quantity: Decimal, price: DecimalValue): Decimal {
-  const units = instrument.contractSize === '1' ? quantity : quantity.times(instrument.contractSize);
-  return instrument.inverse ? units : units.times(price);
+  const units = instrument.contractSize === '1' ? quantity : quantity.times(decimalOf(instrument.contractSize));
+  return instrument.inverse ? units : units.times(decimalOf(price));
 }
 
 const INVERSE_VALUE_DECIMALS = 18;

@@ -7,6 +7,8 @@ export interface Quote {
   readonly time: Micros;
   readonly bid: Decimal | undefined;
   readonly ask: Decimal | undefined;
+  /** Half-way between the two, even if they cross. */
+  readonly mid: Decimal | undefined;
 }
 
 /** What the feed has traded since it began. Simulated fills are not in it. */

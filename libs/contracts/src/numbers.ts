@@ -2,6 +2,8 @@ import { Decimal as DecimalJs } from 'decimal.js';
 import * as z from 'zod';
 
 const MAX_DIGITS = 30;
+/** Those that fit in one of decimal.js's groups of seven digits. */
+const POWERS_OF_TEN = [1, 10, 100, 1e3, 1e4, 1e5, 1e6];
 
 /** Wide enough that sums and products of accepted inputs are exact. Prints without an exponent. */
 export const Decimal = DecimalJs.clone({ precision: 64, toExpNeg: -9e15, toExpPos: 9e15 });
@@ -13,12 +15,18 @@ export type DecimalText = string;
 
 export const ZERO: Decimal = new Decimal(0);
 
-export function roundDownTo(value: Decimal, step: DecimalValue): Decimal {
-  return value.toNearest(step, Decimal.ROUND_FLOOR);
+export function roundDownTo(value: Decimal, step: Decimal): Decimal {
+  return isPlainMultiple(value, step) ? value : value.toNearest(step, Decimal.ROUND_FLOOR);
 }
 
-export function roundUpTo(value: Decimal, step: DecimalValue): Decimal {
-  return value.toNearest(step, Decimal.ROUND_CEIL);
+export function roundUpTo(value: Decimal, step: Decimal): Decimal {
+  return isPlainMultiple(value, step) ? value : value.toNearest(step, Decimal.ROUND_CEIL);
+}
+
+/** True where the digits alone show it, as with 12.34 and a step of 0.01, so that no division is needed. */
+function isPlainMultiple(value: Decimal, step: Decimal): boolean {
+  const isPowerOfTen = step.d.length === 1 && POWERS_OF_TEN.includes(step.d[0]!);
+  return isPowerOfTen && value.decimalPlaces() <= -step.e;
 }
 
 const DECIMAL_SPELLING = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i;

@@ -1,8 +1,8 @@
 import {
   BookField,
+  Decimal,
   TradeField,
   unscale,
-  type Decimal,
   type Instrument,
   type Micros,
   type Quote,
@@ -12,12 +12,21 @@ import {
 import { Book } from './book';
 import { TradedTotals, type TotalsSnapshot } from './traded-totals';
 
+const HALF = new Decimal('0.5');
+
 /** One instrument's latest book and totals, as plain JSON. */
 export interface FeedSnapshot {
   readonly format: 1;
   /** The book's cells, with null for NaN. */
   readonly book: readonly (number | null)[] | null;
   readonly totals: TotalsSnapshot;
+}
+
+/** An actor that gets `{ type: 'book' }` and `{ type: 'trade' }` for the events that it wants. */
+export interface Follower {
+  readonly address: string;
+  /** Asked outside any step, once the event is in `Ticks`, so it may change nothing. */
+  wants(isBook: boolean, time: Micros): boolean;
 }
 
 /** What a venue reads on a tick, in scaled integers. It is overwritten by the next event. */
@@ -29,8 +38,7 @@ export interface Ticks {
   readonly tradeQuantity: number;
   /** The aggressor's: 1 buys, -1 sells, 0 is unknown. */
   readonly tradeSide: number;
-  /** Set it to the address that is to get `{ type: 'book' }` and `{ type: 'trade' }`, or to undefined. */
-  follower: string | undefined;
+  follower: Follower | undefined;
 }
 
 /** The latest that is known of one instrument. */
@@ -41,7 +49,7 @@ export class Feed implements Ticks {
   tradePrice = NaN;
   tradeQuantity = 0;
   tradeSide = 0;
-  follower: string | undefined;
+  follower: Follower | undefined;
   private cachedQuote: Quote | undefined;
 
   constructor(
@@ -70,7 +78,9 @@ export class Feed implements Ticks {
 
   quote(): Quote | undefined {
     if (!this.book.exists) return undefined;
-    return (this.cachedQuote ??= { time: this.book.time, bid: this.best('buy'), ask: this.best('sell') });
+    if (this.cachedQuote) return this.cachedQuote;
+    const [bid, ask] = [this.best('buy'), this.best('sell')];
+    return (this.cachedQuote = { time: this.book.time, bid, ask, mid: bid && ask && bid.plus(ask).times(HALF) });
   }
 
   snapshot(): FeedSnapshot {

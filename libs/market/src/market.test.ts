@@ -38,7 +38,7 @@ test('a quote is built once for each book and outlives its tape', () => {
   expect(market.quote(future)).toBe(market.quote(future));
   expect(JSON.stringify(market.quote(future))).toBe('{"time":7,"bid":"99.5"}');
   book(9_900, 10_001, { instrument: 1 });
-  expect(JSON.stringify(market.quote(future))).toBe('{"time":7,"bid":"99","ask":"100.01"}');
+  expect(JSON.stringify(market.quote(future))).toBe('{"time":7,"bid":"99","ask":"100.01","mid":"99.505"}');
 });
 
 test('a tape grows to hold what is written', () => {
@@ -84,7 +84,7 @@ test('the venue hears first, and a trigger set meanwhile waits for the next even
   market.watch('a', onBook);
   book(12, 11);
   expect(told).toEqual([]);
-  market.ticks(spot).follower = 'venue';
+  market.ticks(spot).follower = { address: 'venue', wants: () => true };
   book(9, 11);
   expect(told.splice(0)).toEqual(['venue book', 'a market']);
   market.ticks(spot).follower = undefined;

@@ -1,7 +1,6 @@
 import {
   EventField,
   EventKind,
-  instrumentName,
   type InstrumentRef,
   type MarketView,
   type Micros,
@@ -13,6 +12,7 @@ import {
 } from '@tranche/contracts';
 import type { Book } from './book';
 import { Feed, type FeedSnapshot, type Ticks } from './feed';
+import { indexOfInstrument } from './instrument-index';
 import { Triggers, type Watch } from './triggers';
 
 export type Tick = { readonly type: 'book' } | { readonly type: 'trade' };
@@ -24,7 +24,6 @@ const TRIGGERED = { type: 'market' } as const;
 /** The market as one shard knows it: each instrument's latest book and totals, and who waits for what. */
 export class Market implements MarketView {
   private readonly byIndex: Triggers[];
-  private readonly byVenue = new Map<string, Map<string, Triggers>>();
   private readonly watches = new Map<string, Watch>();
   private readonly borrowed: Book[] = [];
   private readonly crossed: Watch[] = [];
@@ -32,20 +31,17 @@ export class Market implements MarketView {
 
   /** `notify` steps the actor at once. That step may watch or follow again, but may not apply an event. */
   constructor(
-    setup: Pick<Setup, 'instruments' | 'dataEndsAt'>,
+    private readonly setup: Pick<Setup, 'instruments' | 'dataEndsAt'>,
     private readonly notify: (address: string, message: unknown) => void,
   ) {
-    this.byIndex = setup.instruments.map((instrument, index) => {
-      const triggers = new Triggers(new Feed(instrument, setup.dataEndsAt?.[index] ?? Infinity));
-      const symbols = this.byVenue.get(instrument.venue) ?? new Map<string, Triggers>();
-      this.byVenue.set(instrument.venue, symbols.set(instrument.symbol, triggers));
-      return triggers;
-    });
+    this.byIndex = setup.instruments.map(
+      (instrument, index) => new Triggers(new Feed(instrument, setup.dataEndsAt?.[index] ?? Infinity)),
+    );
   }
 
   /** Takes the event at `offset`. The tape must stay unchanged until `release`. */
   apply(tape: Tape, offset: number): void {
-    const triggers = this.byIndex[tape[offset + EventField.instrument]!]!;
+    const triggers = this.byIndex[tape[offset + EventField.instrument]! | 0]!;
     const { feed } = triggers;
     const isBook = tape[offset + EventField.kind] === EventKind.book;
     if (isBook) {
@@ -54,7 +50,10 @@ export class Market implements MarketView {
     } else feed.takeTrade(tape, offset);
     // Collected before any actor runs, so that a trigger set during this event waits for a later one.
     triggers.collect(isBook, this.crossed);
-    if (feed.follower !== undefined) this.notify(feed.follower, isBook ? BOOK_TICK : TRADE_TICK);
+    const { follower } = feed;
+    if (follower?.wants(isBook, tape[offset + EventField.time]!)) {
+      this.notify(follower.address, isBook ? BOOK_TICK : TRADE_TICK);
+    }
     if (this.crossed.length > 0) this.fire();
   }
 
@@ -115,8 +114,6 @@ export class Market implements MarketView {
   }
 
   private find(instrument: InstrumentRef): Triggers {
-    const triggers = this.byVenue.get(instrument.venue)?.get(instrument.symbol);
-    if (!triggers) throw new Error(`${instrumentName(instrument)} is not a known instrument`);
-    return triggers;
+    return this.byIndex[indexOfInstrument(this.setup, instrument)]!;
   }
 }

@@ -1,5 +1,6 @@
 import {
   Decimal,
+  decimalOf,
   instrumentName,
   notionalOf,
   scale,
@@ -46,10 +47,12 @@ export class ChildChecks {
   private underMinimum({ price, quantity }: ChildOrder): string | undefined {
     const { minQuantity, minNotional } = this.instrument;
     if (minQuantity === '0' && minNotional === '0') return undefined;
-    const size = new Decimal(quantity);
-    if (size.lt(minQuantity)) return `quantity ${quantity} is under the minimum of ${minQuantity}`;
+    const size = decimalOf(quantity);
+    if (size.lt(decimalOf(minQuantity))) return `quantity ${quantity} is under the minimum of ${minQuantity}`;
     const notional = notionalOf(this.instrument, size, price);
-    return notional.lt(minNotional) ? `notional ${notional} is under the minimum of ${minNotional}` : undefined;
+    return notional.lt(decimalOf(minNotional))
+      ? `notional ${notional} is under the minimum of ${minNotional}`
+      : undefined;
   }
 }
 

@@ -24,15 +24,10 @@ export class Debts extends LevelRows<DebtRow> {
     this.put({ kind: 'debt', side, price, size, taken: taken + quantity }, step);
   }
 
-  refill(book: Book, step: SimulatorStep): void {
-    if (this.buy.size > 0) for (const debt of this.buy.values()) this.refillLevel(debt, book, step);
-    if (this.sell.size > 0) for (const debt of this.sell.values()) this.refillLevel(debt, book, step);
-  }
-
-  private refillLevel(debt: DebtRow, book: Book, step: SimulatorStep): void {
+  protected revised(debt: DebtRow, book: Book): DebtRow | undefined {
     const size = this.settings.refill === 'added' ? book.sizeAt(debt.side, debt.price) : 0;
-    if (size === 0) this.remove(debt, step);
-    else if (this.beyond(debt, size) < 0) this.put({ ...debt, size, taken: 0 }, step);
+    if (size === 0) return undefined;
+    return this.beyond(debt, size) < 0 ? { ...debt, size, taken: 0 } : debt;
   }
 
   private beyond(debt: DebtRow, size: number): number {

@@ -1,7 +1,9 @@
 import {
+  addTo,
   Decimal,
   notionalOf,
   settlementValueOf,
+  textOf,
   unscale,
   type DecimalText,
   type Execution,
@@ -20,9 +22,6 @@ export interface Match {
 }
 
 const BASIS_POINT = '0.0001';
-
-const plus = (total: DecimalText, amount: Decimal): DecimalText =>
-  (total === '0' ? amount : amount.plus(total)).toFixed();
 
 /** Turns a match into money: its worth, and its fee and tax. */
 export class FillPricing {
@@ -46,17 +45,18 @@ export class FillPricing {
     const quantity = unscale(match.quantity, instrument.quantityDecimals);
     const value = settlementValueOf(instrument, quantity, price);
     const fee = value.times(this.rates[side][liquidity]);
-    const filledValue = plus(before.filledValue, value);
+    const execution = { time, price: textOf(price), quantity: textOf(quantity), fee: textOf(fee), liquidity };
+    const filledValue = addTo(before.filledValue, value);
     return {
-      execution: { time, price: price.toFixed(), quantity: quantity.toFixed(), fee: fee.toFixed(), liquidity },
+      execution,
       totals: {
-        filledQuantity: plus(before.filledQuantity, quantity),
+        filledQuantity: addTo(before.filledQuantity, execution.quantity),
         filledNotional: instrument.inverse
-          ? plus(before.filledNotional, notionalOf(instrument, quantity, price))
+          ? addTo(before.filledNotional, notionalOf(instrument, quantity, price))
           : filledValue,
         filledValue,
-        makerQuantity: liquidity === 'maker' ? plus(before.makerQuantity, quantity) : before.makerQuantity,
-        fees: plus(before.fees, fee),
+        makerQuantity: liquidity === 'maker' ? addTo(before.makerQuantity, execution.quantity) : before.makerQuantity,
+        fees: addTo(before.fees, execution.fee),
       },
     };
   }

@@ -38,10 +38,6 @@ export class Matcher {
     this.lot = scale(instrument.lotSize, instrument.quantityDecimals)!;
   }
 
-  get needsTicks(): boolean {
-    return !(this.buy.isEmpty && this.sell.isEmpty && this.debts.isEmpty);
-  }
-
   /** A child meets the latest book; what it cannot take there rests or is cancelled. */
   enter(child: OpenChild, step: SimulatorStep): void {
     const { book } = this;
@@ -92,8 +88,8 @@ export class Matcher {
     }
     // A wholly empty book is a gap in the feed. It says nothing of who has left a queue, or of fresh liquidity.
     if (book.depth('buy') + book.depth('sell') === 0) return;
-    this.queues.shrink(book, step);
-    this.debts.refill(book, step);
+    this.queues.revise(book, step);
+    this.debts.revise(book, step);
     if (!isOpen) return;
     this.crossBook(this.buy, step);
     this.crossBook(this.sell, step);

@@ -60,7 +60,7 @@ export class OpenChild {
       makerQuantity: totals.makerQuantity,
       fees: totals.fees,
       fills: this.fills,
-      ...(reason !== undefined && { reason }),
+      reason,
     };
     this.fills = [];
     return this.report;

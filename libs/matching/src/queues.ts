@@ -34,17 +34,12 @@ export class Queues extends LevelRows<QueueRow> {
     else this.remove(queue, step);
   }
 
-  shrink(book: Book, step: SimulatorStep): void {
-    if (this.buy.size > 0) for (const queue of this.buy.values()) this.shrinkLevel(queue, book, step);
-    if (this.sell.size > 0) for (const queue of this.sell.values()) this.shrinkLevel(queue, book, step);
-  }
-
-  private shrinkLevel(queue: QueueRow, book: Book, step: SimulatorStep): void {
+  protected revised(queue: QueueRow, book: Book): QueueRow | undefined {
     const { cohorts } = queue;
     const displayed = book.sizeAt(queue.side, queue.price);
-    if (displayed >= cohorts[cohorts.length - 1]![1]) return;
-    if (displayed === 0) return this.remove(queue, step);
+    if (displayed >= cohorts[cohorts.length - 1]![1]) return queue;
+    if (displayed === 0) return undefined;
     const first = cohorts.findIndex(([, ahead]) => ahead >= displayed);
-    this.put({ ...queue, cohorts: [...cohorts.slice(0, first), [cohorts[first]![0], displayed]] }, step);
+    return { ...queue, cohorts: [...cohorts.slice(0, first), [cohorts[first]![0], displayed]] };
   }
 }

@@ -4,17 +4,18 @@ import { Decimal, type DecimalText } from '@tranche/contracts';
 export class Ratio {
   private readonly numerator: bigint;
   private readonly denominator: bigint;
+  private readonly isOne: boolean;
 
   constructor(text: DecimalText) {
     const [numerator, denominator] = new Decimal(text).toFraction();
     this.numerator = BigInt(numerator!.toFixed());
     this.denominator = BigInt(denominator!.toFixed());
+    this.isOne = this.numerator === this.denominator;
   }
 
   /** The share of a non-negative integer, rounded down. */
   of(amount: number): number {
-    if (this.denominator === 1n) return this.numerator === 0n ? 0 : amount;
-    return Number((BigInt(amount) * this.numerator) / this.denominator);
+    return this.isOne ? amount : Number((BigInt(amount) * this.numerator) / this.denominator);
   }
 }
 

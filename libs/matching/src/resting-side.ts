@@ -19,10 +19,6 @@ export class RestingSide {
     );
   }
 
-  get isEmpty(): boolean {
-    return this.countByPrice.size === 0;
-  }
-
   best(): OpenChild | undefined {
     return this.children.peek();
   }

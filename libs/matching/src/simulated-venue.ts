@@ -22,6 +22,7 @@ import { Matcher } from './matcher';
 import { OpenChild } from './open-child';
 import { RateBackstop } from './rate-backstop';
 import type { Instruction, SimulatorRow, SimulatorState, SimulatorStep } from './stored';
+import { TickFilter } from './tick-filter';
 import { Timers } from './timers';
 
 export interface SimulatorContext {
@@ -35,7 +36,6 @@ export type SimulatorMessage = VenueMessage | Tick | Killed;
 /** One instrument's simulated venue: takes children through latency, checks and timers to the matcher. */
 export class SimulatedVenue implements Actor<SimulatorState, SimulatorRow, SimulatorMessage, TradingEvent> {
   readonly finished = false;
-  private readonly address: string;
   private readonly market: Market;
   private readonly ticks: Ticks;
   private readonly latency: Micros;
@@ -44,6 +44,7 @@ export class SimulatedVenue implements Actor<SimulatorState, SimulatorRow, Simul
   private readonly closed: ClosedChildren;
   private readonly ledger: Ledger;
   private readonly matcher: Matcher;
+  private readonly filter: TickFilter;
   private readonly inFlight = new InFlight();
   private readonly starts = new Timers('effectiveAt', (child) => child.status === 'working');
   private readonly expiries = new Timers('expiresAt', (child) => child.status === 'working');
@@ -59,7 +60,6 @@ export class SimulatedVenue implements Actor<SimulatorState, SimulatorRow, Simul
   ) {
     this.sequence = this.savedSequence = state?.sequence ?? 0;
     this.savedSweepAt = state?.sweepAt ?? Infinity;
-    this.address = venueAddress(instrument);
     this.market = market;
     this.ticks = market.ticks(instrument);
     this.latency = Math.round(setup.simulator.latencyMs * MILLISECOND);
@@ -68,8 +68,9 @@ export class SimulatedVenue implements Actor<SimulatorState, SimulatorRow, Simul
     this.closed = new ClosedChildren(this.rates, this.savedSweepAt);
     this.ledger = new Ledger(this.closed, new FillPricing(instrument, setup.simulator));
     this.matcher = new Matcher(instrument, setup, this.ticks, this.ledger);
+    this.filter = new TickFilter(venueAddress(instrument), this.ticks, this.matcher);
     for (const row of rows) this.load(row);
-    this.follow();
+    this.filter.refresh(this.expiries.next);
   }
 
   get deadline(): Micros {
@@ -171,16 +172,12 @@ export class SimulatedVenue implements Actor<SimulatorState, SimulatorRow, Simul
 
   private finish(step: SimulatorStep): void {
     this.ledger.flush(step);
-    this.follow();
+    this.filter.refresh(this.expiries.next);
     const { sweepAt } = this.closed;
     if (this.sequence === this.savedSequence && sweepAt === this.savedSweepAt) return;
     this.savedSequence = this.sequence;
     this.savedSweepAt = sweepAt;
     step.save({ format: 1, sequence: this.sequence, sweepAt: sweepAt === Infinity ? null : sweepAt });
-  }
-
-  private follow(): void {
-    this.ticks.follower = this.matcher.needsTicks ? this.address : undefined;
   }
 
   private load(row: SimulatorRow): void {

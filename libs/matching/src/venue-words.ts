@@ -9,7 +9,7 @@ import {
 
 // What every venue says in the same way, simulated or not.
 
-export function fillEventOf(child: ChildOrder, execution: Execution): FillEvent {
+export function fillEventOf(child: ChildOrder, { time, price, quantity, fee, liquidity }: Execution): FillEvent {
   const { id: childId, parentId, venue, symbol, side, portfolio, operator, batchId } = child;
   return {
     type: 'fill',
@@ -19,9 +19,13 @@ export function fillEventOf(child: ChildOrder, execution: Execution): FillEvent 
     symbol,
     side,
     portfolio,
-    ...execution,
-    ...(operator !== undefined && { operator }),
-    ...(batchId !== undefined && { batchId }),
+    time,
+    price,
+    quantity,
+    fee,
+    liquidity,
+    operator,
+    batchId,
   };
 }
 

@@ -1,12 +1,15 @@
 import {
+  addTo,
   brokerAddress,
-  Decimal,
+  differenceOf,
   MINUTE,
   NO_FILLS,
   SECOND,
+  textOf,
   totalsBy,
   venueAddress,
   type ChildOrder,
+  type Decimal,
   type DecimalText,
   type ExecutionReport,
   type FillTotals,
@@ -27,8 +30,8 @@ export function sendChild(turn: Turn, leg: LegName, price: Decimal, quantity: De
   const working: WorkingChild = {
     id: `${order.request.id}_${++order.childCount}`,
     leg,
-    price: price.toFixed(),
-    quantity: quantity.toFixed(),
+    price: textOf(price),
+    quantity: textOf(quantity),
     timeInForce,
     sentAt: time,
     // The venue ends it by itself, so that an outage here cannot let it fill after the window.
@@ -109,11 +112,13 @@ function bookFills(turn: Turn, child: WorkingChild, report: ExecutionReport): Fi
   const filledNotional = addChange(sum.filledNotional, known.filledNotional, report.filledNotional);
   // Only an inverse contract's value differs from its notional.
   const isLinear = [sum, known, report].every((totals) => totals.filledValue === totals.filledNotional);
-  const totals = totalsBy((name) =>
-    name === 'filledNotional' || (name === 'filledValue' && isLinear)
-      ? filledNotional
-      : addChange(sum[name], known[name], report[name]),
-  );
+  const totals: FillTotals = {
+    filledQuantity: addChange(sum.filledQuantity, known.filledQuantity, report.filledQuantity),
+    filledNotional,
+    filledValue: isLinear ? filledNotional : addChange(sum.filledValue, known.filledValue, report.filledValue),
+    makerQuantity: addChange(sum.makerQuantity, known.makerQuantity, report.makerQuantity),
+    fees: addChange(sum.fees, known.fees, report.fees),
+  };
   noteFilled(turn, child.leg, totals);
   return totalsBy((name) => report[name]);
 }
@@ -130,8 +135,7 @@ export function noteFilled(turn: Turn, leg: LegName, sum: FillTotals): void {
 function addChange(sum: DecimalText, from: DecimalText, to: DecimalText): DecimalText {
   if (from === to) return sum;
   if (sum === from) return to;
-  const added = new Decimal(sum).plus(to);
-  return (from === '0' ? added : added.minus(from)).toFixed();
+  return addTo(sum, differenceOf(to, from));
 }
 
 function noteSetback({ order, time }: Turn, { leg, cancelling }: WorkingChild, report: ExecutionReport): void {
@@ -155,7 +159,7 @@ export function noteWhatIsLeft(turn: Turn, closed: Pick<WorkingChild, 'price'>):
 function noteDisplaced(turn: Turn, closed: WorkingChild): void {
   const { order } = turn;
   const unfilled = amountOf(order, turn.instrument(), unfilledQuantity(closed), closed.price);
-  order.displaced = unfilled.plus(order.displaced ?? 0).toFixed();
+  order.displaced = addTo(order.displaced ?? '0', unfilled);
 }
 
 function changeChildren({ order }: Turn, change: (child: WorkingChild) => WorkingChild): void {

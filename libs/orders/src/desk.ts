@@ -1,8 +1,11 @@
 import {
-  Decimal,
+  addTo,
+  decimalOf,
+  differenceOf,
   hashText,
   randomAt,
   ZERO,
+  type Decimal,
   type DecimalValue,
   type InstrumentRef,
   type Micros,
@@ -10,7 +13,7 @@ import {
   type Trigger,
   type VolumeProfile,
 } from '@tranche/contracts';
-import { calendarOf } from '@tranche/market';
+import { calendarOf, instrumentIn } from '@tranche/market';
 import { allowedQuantity } from './allowance';
 import { sendChild } from './children';
 import { maySend, tradableBook } from './gates';
@@ -22,7 +25,7 @@ import type { OrderRequest } from './request';
 import * as sizing from './sizing';
 import { isFinishing } from './timetable';
 import type { Turn } from './turn';
-import { instrumentIn, profileIn } from './world';
+import { profileIn } from './world';
 
 export interface SendOptions {
   /** A hard cap. Without one, a tail that is under the minimum joins the child. */
@@ -56,7 +59,7 @@ export class OrderDesk extends Leg {
   }
 
   get size(): Decimal {
-    return new Decimal(this.turn.order.terms.size);
+    return decimalOf(this.turn.order.terms.size);
   }
 
   /** The size less what has filled. */
@@ -79,7 +82,7 @@ export class OrderDesk extends Leg {
   /** The unfilled part of the children that an amendment has cancelled since the last child was sent. */
   get displaced(): Decimal | undefined {
     const { displaced } = this.turn.order;
-    return displaced === undefined ? undefined : new Decimal(displaced);
+    return displaced === undefined ? undefined : decimalOf(displaced);
   }
 
   /** Why the venue ended the latest child unfilled, if it did so unasked. */
@@ -104,7 +107,7 @@ export class OrderDesk extends Leg {
   get marketVolume(): Decimal {
     const { world, order } = this.turn;
     const volume = world.market.traded(this.instrument)?.volume ?? ZERO;
-    return sizing.atLeastZero(volume.minus(order.arrival?.volume ?? 0));
+    return sizing.atLeastZero(differenceOf(volume, order.arrival?.volume ?? '0'));
   }
 
   /** The best bid and ask, or undefined on the same terms as `price`. */
@@ -167,7 +170,7 @@ export class OrderDesk extends Leg {
   /** Wakes the order when `marketVolume` reaches a level. */
   wakeOnVolume(volume: Decimal): void {
     const { venue, symbol } = this.request;
-    const atLeast = volume.plus(this.turn.order.arrival?.volume ?? 0).toFixed();
+    const atLeast = addTo(this.turn.order.arrival?.volume ?? '0', volume);
     this.wakeOn({ on: 'volume', instrument: { venue, symbol }, atLeast });
   }
 

@@ -1,8 +1,11 @@
 import {
   Decimal,
+  decimalOf,
+  differenceOf,
   NO_FILLS,
   portfolioAddress,
   roundDownTo,
+  textOf,
   ZERO,
   type Exposure,
   type ExposureLeg,
@@ -12,7 +15,7 @@ import { unitsOf } from './offset-leg';
 import { childrenOf, instrumentRefOf, isSettled, sideOf, type LegName, type Order } from './order';
 import * as sizing from './sizing';
 import type { Turn } from './turn';
-import { latestMid } from './world';
+import { midText } from './world';
 
 export const EXPOSURE_SLOT = 'exposure';
 
@@ -46,13 +49,13 @@ function legOf(order: Order, leg: LegName, open: Decimal, price: string | undefi
   const { venue, symbol } = instrumentRefOf(order, leg);
   const { filledQuantity, filledValue, fees } = order.filled[leg] ?? NO_FILLS;
   const side = sideOf(order, leg);
-  return { venue, symbol, side, openQuantity: open.toFixed(), price, filledQuantity, filledValue, fees };
+  return { venue, symbol, side, openQuantity: textOf(open), price, filledQuantity, filledValue, fees };
 }
 
 function openLeg(turn: Turn, finished: boolean): ExposureLeg {
   const { order, world } = turn;
   const terms = order.amendment?.terms ?? order.terms;
-  const price = terms.limitPrice ?? latestMid(world, order.request)?.toFixed();
+  const price = terms.limitPrice ?? midText(world, order.request);
   let open = finished ? ZERO : sizing.workingAmount(order, turn.instrument());
   if (!finished && order.endedAt === undefined) {
     const remaining = sizing.remainingAmount(order, terms.size);
@@ -61,27 +64,27 @@ function openLeg(turn: Turn, finished: boolean): ExposureLeg {
   if (!order.request.notional) return legOf(order, 'open', open, price);
   const needed = price && !finished ? sizing.quantityOf(order, turn.instrument(), open, price) : ZERO;
   const quantity = needsAllowance(turn) ? reserve(order, needed) : needed;
-  return { ...legOf(order, 'open', quantity, price), openNotional: open.toFixed() };
+  return { ...legOf(order, 'open', quantity, price), openNotional: textOf(open) };
 }
 
 function offsetLegs(turn: Turn, open: ExposureLeg, finished: boolean): ExposureLeg[] {
   const { order, world } = turn;
-  const filled = (leg: LegName): Decimal => new Decimal(order.filled[leg]?.filledQuantity ?? 0);
+  const filled = (leg: LegName): string => order.filled[leg]?.filledQuantity ?? '0';
   const closingLeg = (leg: LegName, opened: LegName, price: string | undefined): ExposureLeg => ({
-    ...legOf(order, leg, finished ? ZERO : filled(opened).minus(filled(leg)), price),
+    ...legOf(order, leg, finished ? ZERO : differenceOf(filled(opened), filled(leg)), price),
     closing: true,
   });
   const close = closingLeg('close', 'open', open.price);
   if (!order.offsets?.hedgeIn) return [close];
 
-  const mid = latestMid(world, order.offsets.hedgeIn)?.toFixed();
+  const mid = midText(world, order.offsets.hedgeIn);
   const price = mid ?? open.price;
   let toHedge = sizing.workingQuantity(childrenOf(order, 'hedge'));
   if (price && !finished) {
     const [spot, future] = [turn.instrument(), turn.instrument('hedge')];
-    const toOpen = sizing.unitsPerContract(spot, open.price ?? price).times(open.openQuantity);
+    const toOpen = sizing.unitsPerContract(spot, open.price ?? price).times(decimalOf(open.openQuantity));
     const units = toOpen.plus(unitsOf(spot, order.filled.open)).minus(unitsOf(future, order.filled.hedge));
-    toHedge = Decimal.max(toHedge, roundDownTo(sizing.contractsFor(future, units, price), future.lotSize));
+    toHedge = Decimal.max(toHedge, roundDownTo(sizing.contractsFor(future, units, price), sizing.gridOf(future).lot));
   }
   const hedge = { ...legOf(order, 'hedge', toHedge, price), ...(!price && !finished && { unsized: true }) };
   return [close, hedge, closingLeg('unhedge', 'hedge', price)];

@@ -1,10 +1,11 @@
 import {
-  Decimal,
+  decimalOf,
+  instrumentName,
   NO_FILLS,
+  type Decimal,
   type DecimalValue,
   type FillTotals,
   type Instrument,
-  instrumentName,
 } from '@tranche/contracts';
 import { cancelChildren } from './children';
 import { tradableBook, waitForBook } from './gates';
@@ -17,7 +18,7 @@ import type { Turn } from './turn';
 export type SendResult = 'sent' | 'held' | 'tooSmall';
 
 export function finiteDecimal(value: DecimalValue): Decimal {
-  const decimal = value instanceof Decimal ? value : new Decimal(value);
+  const decimal = decimalOf(value);
   if (!decimal.isFinite()) throw new RangeError(`cannot send a child of size ${decimal.toString()}`);
   return decimal;
 }

@@ -1,7 +1,9 @@
 import {
-  Decimal,
+  decimalOf,
+  differenceOf,
   NO_FILLS,
   roundDownTo,
+  type Decimal,
   type DecimalValue,
   type FillTotals,
   type Instrument,
@@ -15,8 +17,8 @@ import { offsetsEndAt } from './timetable';
 
 /** How much of the underlying asset has been filled. */
 export function unitsOf(instrument: Instrument, totals: FillTotals = NO_FILLS): Decimal {
-  if (instrument.inverse) return new Decimal(totals.filledValue);
-  return new Decimal(totals.filledQuantity).times(instrument.contractSize);
+  if (instrument.inverse) return decimalOf(totals.filledValue);
+  return decimalOf(totals.filledQuantity).times(decimalOf(instrument.contractSize));
 }
 
 /** Closes or hedges at the far touch, in any state, but never more than the order has taken on. */
@@ -50,7 +52,7 @@ export class OffsetLeg extends Leg {
     const { turn, instrument, totals } = this;
     const { open, hedge } = turn.order.filled;
     if (this.name !== 'hedge') {
-      return new Decimal((this.name === 'close' ? open : hedge)?.filledQuantity ?? 0).minus(totals.filledQuantity);
+      return differenceOf((this.name === 'close' ? open : hedge)?.filledQuantity ?? '0', totals.filledQuantity);
     }
     return contractsFor(instrument, unitsOf(turn.instrument(), open).minus(unitsOf(instrument, totals)), price);
   }

@@ -5,7 +5,7 @@ import { priceChild, type Pricing } from './pricing';
 const instrument = instrumentSchema.parse({ venue: 'sim', symbol: 'ABC', tickSize: '0.01', lotSize: '1' });
 
 function pricesOf(bid: string, ask: string, pricing: Pricing) {
-  const book = { time: 0, bid: new Decimal(bid), ask: new Decimal(ask) };
+  const book = { time: 0, bid: new Decimal(bid), ask: new Decimal(ask), mid: Decimal.add(bid, ask).div(2) };
   const price = (side: 'buy' | 'sell') => priceChild(instrument, book, side, 5, pricing)?.toFixed();
   return { buy: price('buy'), sell: price('sell') };
 }

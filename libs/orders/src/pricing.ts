@@ -1,4 +1,4 @@
-import { Decimal, roundDownTo, roundUpTo, type Instrument, type Quote, type Side } from '@tranche/contracts';
+import { Decimal, decimalOf, roundDownTo, roundUpTo, type Instrument, type Quote, type Side } from '@tranche/contracts';
 import type { OrderRequest } from './request';
 import { gridOf } from './sizing';
 
@@ -6,16 +6,11 @@ import { gridOf } from './sizing';
 export interface Book extends Quote {
   readonly bid: Decimal;
   readonly ask: Decimal;
+  readonly mid: Decimal;
 }
 
 export function isBook(quote: Quote | undefined): quote is Book {
   return quote?.bid !== undefined && quote.ask !== undefined && quote.bid.lte(quote.ask) && !quote.bid.isZero();
-}
-
-const HALF = new Decimal('0.5');
-
-export function midOf({ bid, ask }: Book): Decimal {
-  return bid.plus(ask).times(HALF);
 }
 
 const bandFactors = new Map<number, Decimal>();
@@ -46,12 +41,12 @@ export function priceChild(
   const within = (price: Decimal, bound: Decimal): Decimal => (price.cmp(bound) === sign ? bound : price);
 
   const { peg = farSide, pegOffsetTicks, limitPrice } = pricing;
-  let price = peg === farSide ? farTouch : passive(peg === 'mid' ? midOf(book) : book[peg], tick);
+  let price = peg === farSide ? farTouch : passive(book[peg], tick);
   if (pegOffsetTicks) price = price.plus(tick.times(sign * pegOffsetTicks));
   if (price.lt(tick)) price = tick;
-  const bandEdge = midOf(book).times(bandFactor(sign * bandPercent));
+  const bandEdge = book.mid.times(bandFactor(sign * bandPercent));
   if (pricing.atLimit || price.cmp(bandEdge) === sign) price = passive(bandEdge, tick);
   if (pricing.postOnly) price = within(price, farTouch.minus(tick.times(sign)));
-  if (limitPrice) price = within(price, passive(new Decimal(limitPrice), tick));
+  if (limitPrice) price = within(price, passive(decimalOf(limitPrice), tick));
   return price.lt(tick) ? undefined : price;
 }

@@ -1,5 +1,7 @@
 import {
   Decimal,
+  decimalOf,
+  differenceOf,
   notionalOf,
   roundDownTo,
   roundUpTo,
@@ -38,7 +40,7 @@ export function gridOf(instrument: Instrument): Grid {
 export function minimumQuantity(instrument: Instrument, price: DecimalValue | undefined): Decimal {
   const { lot, leastQuantity } = gridOf(instrument);
   if (instrument.minNotional === '0' || price === undefined) return leastQuantity;
-  const byNotional = new Decimal(instrument.minNotional).div(notionalOf(instrument, ONE, price));
+  const byNotional = decimalOf(instrument.minNotional).div(notionalOf(instrument, ONE, price));
   return Decimal.max(leastQuantity, roundUpTo(byNotional, lot));
 }
 
@@ -55,7 +57,7 @@ export function quantityOf(order: Sized, instrument: Instrument, amount: Decimal
 /** The smallest child as an amount. */
 export function minimumAmount(order: Sized, instrument: Instrument, price: DecimalValue | undefined): Decimal {
   if (price !== undefined) return amountOf(order, instrument, minimumQuantity(instrument, price), price);
-  return order.request.notional ? new Decimal(instrument.minNotional) : minimumQuantity(instrument, price);
+  return order.request.notional ? decimalOf(instrument.minNotional) : minimumQuantity(instrument, price);
 }
 
 export function filledAmount({ request, filled }: Readonly<Order>): DecimalText {
@@ -68,13 +70,13 @@ let latest = { size: '0', filled: '0', remaining: ZERO };
 export function remainingAmount(order: Readonly<Order>, size: DecimalText = order.terms.size): Decimal {
   const filled = filledAmount(order);
   if (size !== latest.size || filled !== latest.filled) {
-    latest = { size, filled, remaining: atLeastZero(new Decimal(size).minus(filled)) };
+    latest = { size, filled, remaining: atLeastZero(differenceOf(size, filled)) };
   }
   return latest.remaining;
 }
 
 export function unfilledQuantity({ quantity, filled }: WorkingChild): Decimal {
-  return filled ? new Decimal(quantity).minus(filled.filledQuantity) : new Decimal(quantity);
+  return differenceOf(quantity, filled?.filledQuantity ?? '0');
 }
 
 export function workingQuantity(children: readonly WorkingChild[]): Decimal {
@@ -117,11 +119,12 @@ export function fitChild(
 
 /** How much of the underlying asset one unit of an instrument stands for. */
 export function unitsPerContract(instrument: Instrument, price: DecimalValue): Decimal {
-  const size = new Decimal(instrument.contractSize);
+  const size = decimalOf(instrument.contractSize);
   return instrument.inverse ? size.div(price) : size;
 }
 
 /** The quantity of an instrument that stands for so much of the underlying asset. */
 export function contractsFor(instrument: Instrument, units: Decimal, price: DecimalValue): Decimal {
-  return (instrument.inverse ? units.times(price) : units).div(instrument.contractSize);
+  const size = instrument.inverse ? units.times(price) : units;
+  return instrument.contractSize === '1' ? size : size.div(decimalOf(instrument.contractSize));
 }

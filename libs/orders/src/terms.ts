@@ -10,14 +10,14 @@ import {
   type Refusal,
   type Reply,
 } from '@tranche/contracts';
-import { calendarOf } from '@tranche/market';
+import { calendarOf, findInstrument } from '@tranche/market';
 import type { Proposal } from './algorithm';
 import { MAX_WINDOW, MAX_WINDOW_DAYS } from './limits';
 import type { Terms } from './order';
 import { isBook, priceChild } from './pricing';
 import type { OrderRequest } from './request';
 import { gridOf, minimumAmount } from './sizing';
-import { algorithmIn, findInstrument, latestMid, profileIn, type OrderWorld } from './world';
+import { algorithmIn, latestMid, profileIn, type OrderWorld } from './world';
 
 export function invalid(field: string, cause: string): Refusal {
   return refusal('invalid_request', `${field}: ${cause}`, field);

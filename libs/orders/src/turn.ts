@@ -6,9 +6,10 @@ import {
   type Micros,
   type Trigger,
 } from '@tranche/contracts';
+import { instrumentIn } from '@tranche/market';
 import type { Step } from '@tranche/runtime';
 import { copyOf, instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
-import { instrumentIn, type OrderWorld } from './world';
+import type { OrderWorld } from './world';
 
 export type OrderStep = Step<OrderState, never, ChildEvent | AlertEvent>;
 

@@ -1,11 +1,12 @@
 import { NO_FILLS, SECOND, toIso, type DecimalText, type Side } from '@tranche/contracts';
+import { instrumentIn } from '@tranche/market';
 import type { ArbitrageReport } from './algorithms/arbitrage-ledger';
 import { childrenOf, isSettled, sideOf } from './order';
 import type { CommandRecord, LegName, Order, OrderState, OrderStateName, Terms, WorkingChild } from './order';
 import type { OrderRequest } from './request';
 import { remainingAmount, workingQuantity } from './sizing';
 import { averagePriceOf, tcaOf, type Tca } from './tca';
-import { instrumentIn, type OrderWorld } from './world';
+import type { OrderWorld } from './world';
 
 export interface ChildView {
   readonly id: string;

@@ -6,7 +6,7 @@ import { OrderDesk } from './desk';
 import type { Mark } from './order';
 import { isFinishing, isUnwinding, offsetsEndAt } from './timetable';
 import type { Turn } from './turn';
-import { algorithmIn, latestMid } from './world';
+import { algorithmIn, midText } from './world';
 
 /** What an order does in every state: keeps its books in order, and lets its algorithm close and hedge. */
 export function tend(turn: Turn): void {
@@ -45,7 +45,7 @@ export function markOf(turn: Turn): Mark {
   const { world, order } = turn;
   const traded = world.market.traded(order.request);
   return {
-    mid: latestMid(world, order.request)?.toFixed(),
+    mid: midText(world, order.request),
     volume: traded?.volume.toFixed(),
     turnover: traded?.turnover,
   };

@@ -1,7 +1,7 @@
 import {
-  instrumentName,
+  textOf,
   type Decimal,
-  type Instrument,
+  type DecimalText,
   type InstrumentRef,
   type KillView,
   type MarketView,
@@ -10,7 +10,7 @@ import {
 } from '@tranche/contracts';
 import type { Algorithm } from './algorithm';
 import type { Algorithms } from './algorithms/registry';
-import { isBook, midOf } from './pricing';
+import { isBook } from './pricing';
 
 /** All that an order knows besides its own state. */
 export interface OrderWorld {
@@ -18,23 +18,6 @@ export interface OrderWorld {
   readonly market: MarketView;
   readonly kills: KillView;
   readonly algorithms: Algorithms;
-}
-
-const indexes = new WeakMap<readonly Instrument[], Map<string, Instrument[]>>();
-
-export function findInstrument({ instruments }: Setup, { venue, symbol }: InstrumentRef): Instrument | undefined {
-  let bySymbol = indexes.get(instruments);
-  if (!bySymbol) {
-    indexes.set(instruments, (bySymbol = new Map<string, Instrument[]>()));
-    for (const listed of instruments) bySymbol.set(listed.symbol, [...(bySymbol.get(listed.symbol) ?? []), listed]);
-  }
-  return bySymbol.get(symbol)?.find((listed) => listed.venue === venue);
-}
-
-export function instrumentIn(setup: Setup, reference: InstrumentRef): Instrument {
-  const instrument = findInstrument(setup, reference);
-  if (!instrument) throw new Error(`${instrumentName(reference)} is no longer among the instruments`);
-  return instrument;
 }
 
 export function algorithmIn({ algorithms }: OrderWorld, type: string): Algorithm {
@@ -50,5 +33,10 @@ export function profileIn({ profiles }: Setup, { venue, symbol }: InstrumentRef)
 /** The mid of the latest book, however old. */
 export function latestMid({ market }: OrderWorld, instrument: InstrumentRef): Decimal | undefined {
   const quote = market.quote(instrument);
-  return isBook(quote) ? midOf(quote) : undefined;
+  return isBook(quote) ? quote.mid : undefined;
+}
+
+export function midText(world: OrderWorld, instrument: InstrumentRef): DecimalText | undefined {
+  const mid = latestMid(world, instrument);
+  return mid && textOf(mid);
 }

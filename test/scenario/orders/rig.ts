@@ -75,7 +75,8 @@ export class Rig {
   }
 
   book(bid?: string, ask?: string) {
-    this.quote = bid && ask ? { time: this.time, bid: new Decimal(bid), ask: new Decimal(ask) } : undefined;
+    if (!bid || !ask) return void (this.quote = undefined);
+    this.quote = { time: this.time, bid: new Decimal(bid), ask: new Decimal(ask), mid: Decimal.add(bid, ask).div(2) };
   }
 
   restart(): Rig['actor'] {

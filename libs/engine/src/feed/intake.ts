@@ -54,14 +54,14 @@ export class Intake {
     const stored = shard.feed?.id === feedId ? shard.feed.events : 0;
     let event = from;
     let offset = 0;
-    for (; offset < tape.length && event < Math.max(seen, stored); offset += tape[offset]!, event++) {
+    for (; offset < tape.length && event < Math.max(seen, stored); offset += tape[offset]! | 0, event++) {
       if (event < seen) continue;
       this.heldBack ??= new Map();
       market.apply(tape, offset);
     }
     if (event >= stored) this.wakeHeldBack();
     if (from > stored) factors.markGap(tape);
-    for (; offset < tape.length; offset += tape[offset]!, event++) {
+    for (; offset < tape.length; offset += tape[offset]! | 0, event++) {
       stage.runUntil(tape[offset + EventField.time]!);
       market.apply(tape, offset);
       if (factors.actor !== undefined) factors.take(tape, offset);

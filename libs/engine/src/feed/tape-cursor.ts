@@ -40,7 +40,7 @@ export class TapeCursor {
     let offset = start;
     let count = 0;
     for (; offset < end && count < maxEvents && tape[offset + EventField.time]! <= through; count++) {
-      offset += tape[offset]!;
+      offset += tape[offset]! | 0;
     }
     this.offset = offset;
     this.events += count;

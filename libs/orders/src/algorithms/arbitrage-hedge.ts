@@ -1,7 +1,7 @@
-import { Decimal, roundDownTo, SECOND, type Micros } from '@tranche/contracts';
+import { decimalOf, differenceOf, roundDownTo, SECOND, type Decimal, type Micros } from '@tranche/contracts';
 import type { OrderDesk } from '../desk';
 import type { OffsetLeg } from '../offset-leg';
-import { contractsFor } from '../sizing';
+import { contractsFor, gridOf } from '../sizing';
 import { averagePriceOf } from '../tca';
 import { heldQuantity, type Ledger } from './arbitrage-ledger';
 
@@ -12,8 +12,10 @@ const CHASE_EVERY: Micros = SECOND;
 export function keepHedged(desk: OrderDesk, ledger: Ledger): boolean {
   const [hedge, unhedge] = [desk.leg('hedge'), desk.leg('unhedge')];
   const future = hedge.instrument;
-  const held = heldQuantity(ledger).times(desk.instrument.contractSize);
-  const covered = future.inverse ? new Decimal(ledger.shortValue) : Decimal.mul(ledger.short, future.contractSize);
+  const held = heldQuantity(ledger).times(decimalOf(desk.instrument.contractSize));
+  const covered = future.inverse
+    ? decimalOf(ledger.shortValue)
+    : decimalOf(ledger.short).times(decimalOf(future.contractSize));
   const isUnderHedged = held.gt(covered);
   const [leg, opposite] = isUnderHedged ? [hedge, unhedge] : [unhedge, hedge];
   if (opposite.cancel()) return true;
@@ -34,12 +36,12 @@ export function keepHedged(desk: OrderDesk, ledger: Ledger): boolean {
 
 function toSell(desk: OrderDesk, hedge: OffsetLeg, units: Decimal): Decimal {
   // An inverse contract's size depends on the price. Without a book, the spot's cost says whether a hedge is due.
-  const price = (hedge.instrument.inverse && hedge.price) || averagePriceOf(desk.instrument, desk.totals);
+  const price = hedge.instrument.inverse ? (hedge.price ?? averagePriceOf(desk.instrument, desk.totals)) : 1;
   return contractsFor(hedge.instrument, units, price);
 }
 
 /** What stays short is rounded down: spot that is too small to sell must not keep a whole contract open. */
 function toBuyBack(unhedge: OffsetLeg, { short }: Ledger, shareHeld: Decimal): Decimal {
-  const stays = roundDownTo(shareHeld.times(short).toSignificantDigits(15), unhedge.instrument.lotSize);
-  return Decimal.sub(short, stays.lt(unhedge.minimum) ? 0 : stays);
+  const stays = roundDownTo(shareHeld.times(short).toSignificantDigits(15), gridOf(unhedge.instrument).lot);
+  return differenceOf(short, stays.lt(unhedge.minimum) ? '0' : stays);
 }

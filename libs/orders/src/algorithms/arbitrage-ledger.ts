@@ -1,4 +1,16 @@
-import { Decimal, NO_FILLS, toIso, ZERO, type DecimalText, type FillTotals, type Micros } from '@tranche/contracts';
+import {
+  addTo,
+  Decimal,
+  decimalOf,
+  differenceOf,
+  NO_FILLS,
+  textOf,
+  toIso,
+  ZERO,
+  type DecimalText,
+  type FillTotals,
+  type Micros,
+} from '@tranche/contracts';
 import type { OrderDesk } from '../desk';
 import type { Leg } from '../leg';
 import { type LegName } from '../order';
@@ -68,11 +80,12 @@ export function emptyLedger(contractSize: DecimalText): Ledger {
   return { booked: {}, positions: [], omitted: 0, newLot: true, contractSize, ...sums };
 }
 
-const plus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => Decimal.add(sum, change).toFixed();
-const minus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => Decimal.sub(sum, change).toFixed();
+const minus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => textOf(differenceOf(sum, change));
 
 export function shareOf(value: Decimal | DecimalText, part: Decimal, whole: Decimal | DecimalText): Decimal {
-  return part.eq(whole) ? new Decimal(value) : part.times(value).div(whole).toDecimalPlaces(VALUE_DECIMALS);
+  return part.eq(decimalOf(whole))
+    ? decimalOf(value)
+    : part.times(decimalOf(value)).div(decimalOf(whole)).toDecimalPlaces(VALUE_DECIMALS);
 }
 
 /** Books what each leg has filled since the last call. */
@@ -82,20 +95,20 @@ export function bookFills(desk: OrderDesk, stored: Ledger, hedged: boolean): Led
     const leg: Leg = name === 'open' ? desk : desk.leg(name);
     const [before = NO_FILLS, now] = [ledger.booked[name], leg.totals];
     if (before.filledQuantity === now.filledQuantity) continue;
-    const added = (figure: keyof FillTotals): Decimal => Decimal.sub(now[figure], before[figure]);
+    const added = (figure: keyof FillTotals): Decimal => differenceOf(now[figure], before[figure]);
     const [quantity, value] = [added('filledQuantity'), added('filledValue')];
     const { inverse } = leg.instrument;
     // An inverse contract settles in the coin, which is valued at the price of the same fill.
     const inQuote = (sum: Decimal): Decimal => (inverse ? shareOf(added('filledNotional'), sum, value) : sum);
-    ledger = { ...ledger, booked: { ...ledger.booked, [name]: now }, fees: plus(ledger.fees, inQuote(added('fees'))) };
+    ledger = { ...ledger, booked: { ...ledger.booked, [name]: now }, fees: addTo(ledger.fees, inQuote(added('fees'))) };
 
-    if (name === 'open') ledger = buy(ledger, [desk.time, quantity.toFixed(), value.toFixed()]);
+    if (name === 'open') ledger = buy(ledger, [desk.time, textOf(quantity), textOf(value)]);
     else if (name === 'close') ledger = sell(ledger, desk.time, quantity, value);
     else if (name === 'hedge') {
-      ledger = { ...ledger, short: plus(ledger.short, quantity), shortValue: plus(ledger.shortValue, value) };
+      ledger = { ...ledger, short: addTo(ledger.short, quantity), shortValue: addTo(ledger.shortValue, value) };
     } else {
       const soldFor = shareOf(ledger.shortValue, quantity, ledger.short);
-      const profit = plus(ledger.profit, inQuote(inverse ? value.minus(soldFor) : soldFor.minus(value)));
+      const profit = addTo(ledger.profit, inQuote(inverse ? value.minus(soldFor) : soldFor.minus(value)));
       ledger = {
         ...ledger,
         short: minus(ledger.short, quantity),
@@ -120,8 +133,8 @@ function buy(ledger: Ledger, fill: Fill): Ledger {
   const grown = {
     ...last,
     buys: listed(last.buys, fill),
-    held: plus(last.held, fill[1]),
-    cost: plus(last.cost, fill[2]),
+    held: addTo(last.held, fill[1]),
+    cost: addTo(last.cost, fill[2]),
   };
   return { ...ledger, positions: positions.with(-1, grown), omitted, newLot: false };
 }
@@ -130,8 +143,8 @@ function buy(ledger: Ledger, fill: Fill): Ledger {
 function sell(ledger: Ledger, at: Micros, quantity: Decimal, value: Decimal): Ledger {
   let [quantityLeft, valueLeft, profit] = [quantity, value, ZERO];
   const positions = ledger.positions.map((position): Position => {
-    const sold = lesserOf(quantityLeft, new Decimal(position.held));
-    if (sold.isZero()) return position;
+    if (position.held === '0' || quantityLeft.isZero()) return position;
+    const sold = lesserOf(quantityLeft, decimalOf(position.held));
     const proceeds = shareOf(valueLeft, sold, quantityLeft);
     const cost = shareOf(position.cost, sold, position.held);
     const gain = proceeds.minus(cost);
@@ -141,20 +154,20 @@ function sell(ledger: Ledger, at: Micros, quantity: Decimal, value: Decimal): Le
       sells: listed(position.sells, [at, sold.toFixed(), proceeds.toFixed()]),
       held: minus(position.held, sold),
       cost: minus(position.cost, cost),
-      profit: plus(position.profit, gain),
+      profit: addTo(position.profit, gain),
     };
   });
-  return { ...ledger, positions, profit: plus(ledger.profit, profit) };
+  return { ...ledger, positions, profit: addTo(ledger.profit, profit) };
 }
 
 function listed(fills: readonly Fill[], fill: Fill): readonly Fill[] {
   if (fills.length < FILLS_KEPT) return [...fills, fill];
   const [, quantity, value] = fills.at(-1)!;
-  return fills.with(-1, [fill[0], plus(quantity, fill[1]), plus(value, fill[2])]);
+  return fills.with(-1, [fill[0], addTo(quantity, fill[1]), addTo(value, fill[2])]);
 }
 
 export function heldQuantity({ booked }: Ledger): Decimal {
-  return Decimal.sub(booked.open?.filledQuantity ?? 0, booked.close?.filledQuantity ?? 0);
+  return differenceOf(booked.open?.filledQuantity ?? '0', booked.close?.filledQuantity ?? '0');
 }
 
 export function reportOf(ledger: Ledger): ArbitrageReport {

@@ -1,7 +1,7 @@
 import { Decimal, instrumentKey, notionalOf, toIso, ZERO, type FillEvent, type Setup } from '@tranche/contracts';
+import { instrumentIn } from '@tranche/market';
 import { lesserOf } from '../sizing';
 import type { OrderView } from '../view';
-import { instrumentIn } from '../world';
 import { shareOf, type ArbitrageReport } from './arbitrage-ledger';
 
 type FillView = ArbitrageReport['positions'][number]['buys'][number];

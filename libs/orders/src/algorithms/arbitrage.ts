@@ -1,9 +1,15 @@
-import { Decimal, decimalSchema, instrumentKey, instrumentName, instrumentRefSchema } from '@tranche/contracts';
+import {
+  Decimal,
+  decimalOf,
+  decimalSchema,
+  instrumentKey,
+  instrumentName,
+  instrumentRefSchema,
+} from '@tranche/contracts';
 import { seconds, type Micros, type Refusal } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm, type Proposal } from '../algorithm';
 import type { OrderDesk } from '../desk';
-import { midOf } from '../pricing';
 import { contractsFor, minimumQuantity } from '../sizing';
 import { invalid, unknownInstrument } from '../terms';
 import { keepHedged } from './arbitrage-hedge';
@@ -86,7 +92,7 @@ function basisIs(desk: OrderDesk, given: Parameters, bound: 'atLeast' | 'atMost'
   const [spot, future] = [desk.book(), desk.book(given.future)];
   if (!spot || !future) return false;
   const level = bound === 'atLeast' ? given.entryBasis : given.exitBasis;
-  const comparison = midOf(future).cmp(midOf(spot).times(Decimal.add(1, level)));
+  const comparison = future.mid.cmp(spot.mid.times(decimalOf(level).plus(1)));
   if (bound === 'atLeast' ? comparison >= 0 : comparison <= 0) return true;
   const { venue, symbol } = desk.request;
   desk.wakeOn({ on: 'basis', spot: { venue, symbol }, future: given.future, [bound]: level });

@@ -1,4 +1,4 @@
-import { caselessEnum, Decimal, notionalOf, type DecimalText } from '@tranche/contracts';
+import { caselessEnum, Decimal, notionalOf, textOf, type DecimalText } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
 import type { OrderDesk } from '../desk';
@@ -21,10 +21,10 @@ export const direct = defineAlgorithm({
     return request.finishSeconds ? invalid('finishSeconds', `does not apply to an ${timeInForce} child`) : undefined;
   },
 
-  start: (desk): Memory => ({ size: desk.size.toFixed() }),
+  start: (desk): Memory => ({ size: textOf(desk.size) }),
 
   decide(desk, { timeInForce }, stored) {
-    const size = desk.size.toFixed();
+    const size = textOf(desk.size);
     const memory = size === stored.size ? stored : { size };
     if (desk.children.length > 0) {
       if (memory !== stored) desk.cancel();

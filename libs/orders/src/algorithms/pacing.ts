@@ -1,4 +1,4 @@
-import { seconds, type Decimal, type Micros } from '@tranche/contracts';
+import { decimalOf, differenceOf, seconds, type Decimal, type Micros } from '@tranche/contracts';
 import type { OrderDesk } from '../desk';
 import { secondsSchema } from '../request';
 
@@ -28,5 +28,6 @@ export function sweep(desk: OrderDesk, at: Micros, everySeconds: number, ceiling
 
 /** The amount that may still be sent before filled plus working passes `rate` of the market's volume. */
 export function roomUnder(desk: OrderDesk, rate: string): Decimal {
-  return desk.amountOf(desk.marketVolume.times(rate).minus(desk.totals.filledQuantity).minus(desk.workingQuantity));
+  const allowed = desk.marketVolume.times(decimalOf(rate));
+  return desk.amountOf(differenceOf(allowed, desk.totals.filledQuantity).minus(desk.workingQuantity));
 }

@@ -1,9 +1,9 @@
-import { Decimal, ratioSchema, type Micros } from '@tranche/contracts';
+import { Decimal, decimalOf, ratioSchema, type Micros } from '@tranche/contracts';
 import * as z from 'zod';
 import { defineAlgorithm } from '../algorithm';
 import type { OrderDesk } from '../desk';
 import { MAX_WORKING_CHILDREN } from '../limits';
-import { ONE } from '../sizing';
+import { quantityOf } from '../sizing';
 import { roomUnder, sweep } from './pacing';
 
 export const rateSchema = ratioSchema.refine((text) => text !== '0', 'must be above 0');
@@ -17,7 +17,7 @@ export const pov = defineAlgorithm({
   decide(desk, { rate }, memory) {
     const { children } = desk;
     if (desk.time >= memory.nextAt) {
-      if (children.length === 0 && awaitsVolume(desk, rate)) return memory;
+      if (children.length === 0 && awaitsVolume(desk, decimalOf(rate))) return memory;
       // Children pile up at a price that does not trade. The newest merge; the oldest keep their place in the queue.
       const newest = children.length < MAX_WORKING_CHILDREN ? [] : children.slice(MAX_WORKING_CHILDREN / 2);
       desk.cancel((child) => newest.includes(child));
@@ -30,13 +30,13 @@ export const pov = defineAlgorithm({
 });
 
 /** True until the market has traded enough for one more child. Meanwhile the order needs no timer. */
-function awaitsVolume(desk: OrderDesk, rate: string): boolean {
+function awaitsVolume(desk: OrderDesk, rate: Decimal): boolean {
   if (!desk.price) return true;
   const { minimum, unsent } = desk;
   // The last child takes its tail with it.
   const next = unsent.lt(minimum.times(2)) ? unsent : minimum;
-  const quantity = next.div(desk.amountOf(ONE)).toNearest(desk.instrument.lotSize, Decimal.ROUND_FLOOR);
-  const needed = quantity.plus(desk.totals.filledQuantity);
+  const quantity = quantityOf(desk, desk.instrument, next, desk.price);
+  const needed = quantity.plus(decimalOf(desk.totals.filledQuantity));
   if (unsent.lt(minimum) || desk.marketVolume.times(rate).gte(needed)) return false;
   desk.waitFor('market volume');
   desk.wakeOnVolume(needed.div(rate).toDecimalPlaces(desk.instrument.quantityDecimals, Decimal.ROUND_CEIL));

@@ -1,4 +1,4 @@
-import { caselessEnum, Decimal, instrumentName, MINUTE, seconds } from '@tranche/contracts';
+import { caselessEnum, decimalOf, instrumentName, MINUTE, seconds, textOf, type Decimal } from '@tranche/contracts';
 import type { DecimalText, Instrument, Micros, VolumeProfile } from '@tranche/contracts';
 import { calendarOf, minuteOfDay } from '@tranche/market';
 import * as z from 'zod';
@@ -78,7 +78,7 @@ function sendSlice(desk: OrderDesk, given: Parameters, schedule: Schedule): Sche
   }
 
   const { remaining } = desk;
-  const carry = lesserOf(remaining, new Decimal(schedule.carry));
+  const carry = lesserOf(remaining, decimalOf(schedule.carry));
   const share = minute && next ? Math.min(1, minute.weight / weightLeft) : 1;
   const planned = remaining.minus(carry).times(share).plus(carry);
   // Weights are doubles: 12 digits keep a third of 9 from becoming 2.999…, which would round down to 2.
@@ -90,9 +90,7 @@ function sendSlice(desk: OrderDesk, given: Parameters, schedule: Schedule): Sche
     nextAt,
     weightLeft: minute && next ? Math.max(next.weight, weightLeft - minute.weight) : 0,
     endAt: schedule.endAt,
-    carry: atLeastZero(planned.minus(remaining.minus(desk.unsent)))
-      .toSignificantDigits(17)
-      .toFixed(),
+    carry: textOf(atLeastZero(planned.minus(remaining.minus(desk.unsent))).toSignificantDigits(17)),
   };
 }
 

@@ -31,7 +31,7 @@ export class OrderRows {
   }
 
   load(row: OrderRow): void {
-    this.totals.replace(this.live.get(row.id)?.legs ?? [], row.legs);
+    this.totals.replace(row.id, this.live.get(row.id)?.legs ?? [], row.legs);
     if (row.finishedAt === undefined) {
       this.tombstones.delete(row.id);
       this.live.set(row.id, row);

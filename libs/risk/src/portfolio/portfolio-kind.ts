@@ -19,7 +19,7 @@ export function createPortfolioKind({
   market,
   kills,
 }: PortfolioContext): ActorKind<PortfolioState, PortfolioRow, PortfolioMessage, AlertEvent> {
-  const prices = new Prices(setup.instruments, market);
+  const prices = new Prices(setup, market);
   const needsOrderLimit = setup.venues !== undefined;
   const ownLimits = new Map(Object.entries(setup.risk.portfolios));
   return {

@@ -110,7 +110,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     const shown = this.takeFills(exposure, earlier, step);
     const isUngranted = ask !== undefined && (!known || known.refused !== undefined);
     const legs = isUngranted ? shown.map((leg) => withinGrant(leg, sameLeg(earlier, leg))) : shown;
-    const row: OrderRow = { kind: 'order', id, version, legs, ...(known && { grant: known }) };
+    const row: OrderRow = { kind: 'order', id, version, legs, grant: known };
     if (finished) {
       const filled = legs.filter((leg) => leg.filledQuantity !== '0').map(emptied);
       this.orders.put({ ...row, legs: filled, finishedAt: step.time }, step);
@@ -123,19 +123,21 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   /** Books what has filled since the order's last message, and gives its legs as they would be counted. */
   private takeFills(exposure: Exposure, earlier: readonly CountedLeg[], step: PortfolioStep): CountedLeg[] {
     const { prices, positions } = this.outlook;
-    const count = ({ unsized, ...leg }: ExposureLeg): CountedLeg => {
+    const count = (leg: ExposureLeg): CountedLeg => {
       const instrument = prices.instrument(leg);
-      const size = unsized && { openNotional: count(exposure.legs[0]!).openNotional };
-      return counted({ ...leg, ...size }, instrument, prices.mid(instrument));
+      const sized = leg.unsized ? { ...leg, openNotional: count(exposure.legs[0]!).openNotional } : leg;
+      return counted(sized, instrument, prices.mid(instrument));
+    };
+    const book = (leg: CountedLeg): void => {
+      const trade = tradeSince(leg, sameLeg(earlier, leg));
+      if (trade) positions.trade(prices.instrument(leg), trade, step);
     };
     const legs = exposure.legs.map(count);
     // One message can bring both ends of a round trip.
-    for (const leg of legs.toSorted((a, b) => Number(a.closing ?? false) - Number(b.closing ?? false))) {
-      const trade = tradeSince(leg, sameLeg(earlier, leg));
-      if (trade) positions.trade(prices.instrument(leg), trade, step);
-    }
+    for (const leg of legs) if (!leg.closing) book(leg);
+    for (const leg of legs) if (leg.closing) book(leg);
     const dropped = earlier.filter((leg) => leg.filledQuantity !== '0' && !sameLeg(legs, leg));
-    return [...legs, ...dropped.map(emptied)];
+    return dropped.length > 0 ? [...legs, ...dropped.map(emptied)] : legs;
   }
 
   private decide(row: OrderRow, ask: number, asked: readonly CountedLeg[], step: PortfolioStep): Grant {

@@ -1,6 +1,10 @@
 import {
+  addTo,
   Decimal,
+  decimalOf,
+  differenceOf,
   settlementValueOf,
+  textOf,
   ZERO,
   type DecimalText,
   type Instrument,
@@ -54,19 +58,19 @@ function profitOf(instrument: Instrument, held: Decimal, cost: Decimal, value: D
 export function unrealizedOf({ quantity, cost, mark }: PositionRow, instrument: Instrument): Decimal | undefined {
   if (quantity === '0') return ZERO;
   if (cost === undefined || mark === undefined) return undefined;
-  const held = new Decimal(quantity);
-  return profitOf(instrument, held, new Decimal(cost), settlementValueOf(instrument, held.abs(), mark));
+  const held = decimalOf(quantity);
+  return profitOf(instrument, held, decimalOf(cost), settlementValueOf(instrument, held.abs(), mark));
 }
 
 /** Realised and unrealised, after fees. */
 export function netProfitOf(position: PositionRow, instrument: Instrument): Decimal | undefined {
-  return unrealizedOf(position, instrument)?.plus(position.realized).minus(position.fees);
+  return unrealizedOf(position, instrument)?.plus(decimalOf(position.realized)).minus(decimalOf(position.fees));
 }
 
 /** Net profit since the day began, in the quote currency so that instruments can be added up. */
 export function dayProfitOf(position: PositionRow, instrument: Instrument): Decimal {
   if (position.mark === undefined) return ZERO;
-  const profit = netProfitOf(position, instrument)!.minus(position.profitBeforeToday);
+  const profit = differenceOf(netProfitOf(position, instrument)!, position.profitBeforeToday);
   return instrument.inverse ? profit.times(position.mark) : profit;
 }
 
@@ -88,23 +92,23 @@ export function marked(position: PositionRow, instrument: Instrument, time: Micr
 
 /** Average cost. A trade that goes through zero closes the position and opens the other way with the rest. */
 export function traded(position: PositionRow, instrument: Instrument, trade: Trade): PositionRow {
-  if (trade.quantity.lte(0)) return corrected(position, instrument, trade);
+  if (trade.quantity.lte(ZERO)) return corrected(position, instrument, trade);
   const isBuy = trade.side === 'buy';
-  const held = new Decimal(position.quantity);
-  let cost = new Decimal(position.cost!);
+  const held = decimalOf(position.quantity);
+  let cost = decimalOf(position.cost!);
   let { realized, boughtToday } = position;
   if (held.isZero() || held.isNegative() !== isBuy) cost = cost.plus(trade.value);
   else {
     const closed = Decimal.min(held.abs(), trade.quantity);
     const closedCost = shareOf(cost, closed, held.abs());
     const closedValue = shareOf(trade.value, closed, trade.quantity);
-    realized = profitOf(instrument, held, closedCost, closedValue).plus(realized).toFixed();
+    realized = addTo(realized, profitOf(instrument, held, closedCost, closedValue));
     cost = cost.minus(closedCost).plus(trade.value).minus(closedValue);
   }
-  if (isBuy) boughtToday = trade.quantity.plus(boughtToday).toFixed();
-  const quantity = (isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity)).toFixed();
-  const fees = trade.fees.plus(position.fees).toFixed();
-  return { ...position, quantity, cost: cost.toFixed(), realized, fees, boughtToday };
+  if (isBuy) boughtToday = addTo(boughtToday, trade.quantity);
+  const quantity = textOf(isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity));
+  const fees = addTo(position.fees, trade.fees);
+  return { ...position, quantity, cost: textOf(cost), realized, fees, boughtToday };
 }
 
 /** Takes a trade out of the cost where the position still holds it. Otherwise the difference is realised. */

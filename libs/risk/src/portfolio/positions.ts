@@ -1,5 +1,6 @@
 import {
   instrumentKey,
+  textOf,
   ZERO,
   type CalendarName,
   type Decimal,
@@ -39,7 +40,8 @@ export class Positions {
 
   /** As it stands now, which is not stored. */
   at(instrument: Instrument, time: Micros): PositionRow {
-    return marked(this.stored(instrument), instrument, time, this.prices.mid(instrument)?.toFixed());
+    const mid = this.prices.mid(instrument);
+    return marked(this.stored(instrument), instrument, time, mid && textOf(mid));
   }
 
   stored(instrument: Instrument): PositionRow {

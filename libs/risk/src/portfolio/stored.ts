@@ -15,7 +15,7 @@ export interface PortfolioState {
 }
 
 /** A leg as the totals count it: `openNotional` is worked out, and is absent only where there was no price. */
-export type CountedLeg = Omit<ExposureLeg, 'price'>;
+export type CountedLeg = Omit<ExposureLeg, 'price' | 'unsized'>;
 
 export interface OrderRow {
   readonly kind: 'order';

@@ -20,7 +20,8 @@ export interface StageOptions {
 /** A shard's actors in memory: it steps them and keeps their time. It is synchronous, and stores nothing. */
 export class Stage {
   readonly residents = new Map<Address, Resident>();
-  time: number;
+  /** It starts as a number, or the engine would box the value of every tick. */
+  time = 0;
   private readonly kinds: Map<string, ActorKind>;
   private readonly timers = new Timers();
   /** Work that steps caused on this shard. It lands in the same journal record, so it needs no outbox. */
