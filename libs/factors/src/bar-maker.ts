@@ -2,7 +2,7 @@ import { messageOf, type Micros } from '@tranche/contracts';
 import { columnsOf } from './catalogue';
 import type { Bar, Closing, Factor, SnapshotFactor, TradeFactor, Values } from './definition';
 import type { Snapshot, Trade } from './inputs';
-import { FAILED, type Past, type Series, type Window } from './series';
+import type { Past, Series, Window } from './series';
 import { store } from './storable';
 
 export interface Failure {
@@ -84,7 +84,7 @@ export class BarMaker {
     for (let index = 0; index < this.tradesFrom; index++) {
       try {
         const state = states[index];
-        if (typeof state !== 'string') (this.factors[index] as SnapshotFactor).update(state, snapshot);
+        if (state !== null) (this.factors[index] as SnapshotFactor).update(state, snapshot);
       } catch (error) {
         states[index] = this.fail(index, series, end, error);
       }
@@ -99,7 +99,7 @@ export class BarMaker {
     for (let index = this.tradesFrom; index < this.derivedFrom; index++) {
       try {
         const state = states[index];
-        if (typeof state !== 'string') (this.factors[index] as TradeFactor).update(state, trade);
+        if (state !== null) (this.factors[index] as TradeFactor).update(state, trade);
       } catch (error) {
         states[index] = this.fail(index, series, window.end, error);
       }
@@ -126,7 +126,7 @@ export class BarMaker {
       closing.window = index < this.derivedFrom ? window.states[index] : undefined;
       closing.memory = past.memories[index];
       try {
-        if (typeof closing.window === 'string') isWhole = false;
+        if (closing.window === null) isWhole = false;
         else this.write(factor.close(closing), column, count);
       } catch (error) {
         this.fail(index, series, window.end, error);
@@ -160,8 +160,8 @@ export class BarMaker {
     else for (let index = 0; index < count; index++) this.values[column + index] = finiteOrNaN(given[index]);
   }
 
-  private fail(index: number, series: Series, time: Micros, error: unknown): typeof FAILED {
+  private fail(index: number, series: Series, time: Micros, error: unknown): null {
     this.onFailure({ column: this.factors[index]!.columns[0]!, series, time, reason: messageOf(error) });
-    return FAILED;
+    return null;
   }
 }

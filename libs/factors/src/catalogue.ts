@@ -30,7 +30,8 @@ export function checkFactor(given: unknown): Factor {
   const factor = given as Factor;
   try {
     const window = factor.stage === 'derived' ? {} : factor.window();
-    if (typeof window !== 'object') throw new Error('window must return an object, for update to change');
+    if (typeof window !== 'object' || window === null)
+      throw new Error('window must return an object, for update to change');
     store([window, factor.memory?.()]);
   } catch (error) {
     throw new InputError(`${factor.columns[0]}: ${messageOf(error)}`);

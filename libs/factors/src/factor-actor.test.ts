@@ -93,4 +93,22 @@ describe('the factor actor', () => {
     rig.closeMinute();
     expect(rig.bars).toEqual([{ volume: 100 }, { volume: 0, flaw: 'gap' }, { volume: 50 }]);
   });
+
+  it("does not give a factor's new code the window that its old code stored", () => {
+    const counter = (field: string) =>
+      defineFactor({
+        stage: 'snapshot',
+        columns: ['count'],
+        window: () => ({ [field]: 0 }),
+        update: (window) => void window[field]!++,
+        close: ({ window }) => window[field]!,
+      });
+    const rig = storedActor();
+    rig.start([counter('seen')]);
+    rig.book(10, 100);
+    rig.start([counter('rows')]);
+    rig.book(20, 120);
+    rig.closeMinute();
+    expect(rig.bars).toEqual([{ volume: 120, flaw: 'gap' }]);
+  });
 });

@@ -2,7 +2,7 @@ import { instrumentName, MINUTE, toIso, type AlertEvent, type Micros, type Tape 
 import type { Actor, ActorKind, Step } from '@tranche/runtime';
 import type { Failure } from './bar-maker';
 import { Pipeline, type ClosedBar, type PipelineOptions } from './pipeline';
-import { restorePipeline, savePipeline, type PipelineState, type Recipe } from './saved-pipeline';
+import { recipeOf, restorePipeline, savePipeline, type PipelineState, type Recipe } from './saved-pipeline';
 import type { Stored } from './storable';
 
 export const FACTORS_KIND = 'factors';
@@ -43,10 +43,7 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
         this.failedColumns.add(failure.column);
       },
     });
-    this.recipe = {
-      settings: JSON.stringify(options.settings),
-      factors: options.factors.map(({ stage, columns }) => `${stage} ${columns.join()}`),
-    };
+    this.recipe = recipeOf(options.settings, options.factors);
   }
 
   get deadline(): Micros {

@@ -16,11 +16,19 @@ export interface Trade {
   readonly order: number;
 }
 
+export interface LevelSums {
+  readonly volume: number;
+  /** Σ price × quantity. */
+  readonly amount: number;
+}
+
 export interface BookSide {
   readonly depth: number;
   /** Level 0 is the best. NaN beyond `depth`. */
   price(level: number): number;
   quantity(level: number): number;
+  /** Over all its levels. */
+  sums(): LevelSums;
 }
 
 /** A figure that the feed does not have is NaN. Totals are cumulative over the day. */
@@ -74,6 +82,18 @@ class SideReader implements BookSide {
 
   quantity(level: number): number {
     return level < this.depth ? this.tape[this.start + 2 * level + 1]! / this.quantityScale : NaN;
+  }
+
+  sums(): LevelSums {
+    const { tape, start, depth, priceScale, quantityScale } = this;
+    let volume = 0;
+    let amount = 0;
+    for (let at = start; at < start + 2 * depth; at += 2) {
+      const quantity = tape[at + 1]! / quantityScale;
+      volume += quantity;
+      amount += quantity * (tape[at]! / priceScale);
+    }
+    return { volume, amount };
   }
 }
 

@@ -1,8 +1,8 @@
 import {
   EventField,
   EventKind,
-  MILLISECOND,
   MINUTE,
+  TRADE_SIZE,
   type BarFlaw,
   type CalendarName,
   type FactorSettings,
@@ -15,9 +15,9 @@ import type { Factor } from './definition';
 import { SnapshotReader, TradeReader } from './inputs';
 import { Minutes, startOfMinute } from './minutes';
 import { Series, type Window } from './series';
+import { Watermarks, type FeedKind } from './watermarks';
 
 type PipelineInstrument = Series['instrument'] & Pick<Instrument, 'calendar'>;
-type FeedKind = (typeof EventKind)[keyof typeof EventKind];
 
 export interface ClosedBar {
   /** An index into the instruments. */
@@ -43,31 +43,17 @@ export interface PipelineOptions {
   readonly onFailure: (failure: Failure) => void;
 }
 
-/** What the pipeline knows of the feed as a whole. Pairs are indexed by `EventKind`. */
-export interface Watermarks {
-  /** Every window that ends by then is closed. */
-  readonly closed: [trades: Micros, snapshots: Micros];
-  /** The host's time at the last row. */
-  readonly heardAt: [trades: Micros, snapshots: Micros];
-  /** Bars that end by then may lack rows. */
-  gapThrough: Micros;
-}
-
-const FEEDS = [EventKind.trade, EventKind.book] as const;
-
 /** Turns a tape's events into minute bars. Files, backtests and the cluster all run this. */
 export class Pipeline {
   readonly series: readonly Series[];
   readonly maker: BarMaker;
   readonly leftOut = { late: 0, outsideCalendar: 0, empty: 0 };
-  marks: Watermarks = { closed: [0, 0], heardAt: [0, 0], gapThrough: 0 };
+  readonly marks: Watermarks;
   /** No bar is due before this. */
   earliestEnd = Infinity;
   private readonly byIndex: (Series | undefined)[];
   private readonly trade = new TradeReader();
   private readonly snapshot = new SnapshotReader();
-  private readonly force: Micros;
-  private readonly silence: Micros;
   private lastEnd = Infinity;
 
   constructor(private readonly options: PipelineOptions) {
@@ -80,8 +66,7 @@ export class Pipeline {
       computes(it) ? new Series(index, it, calendars.get(it.calendar)!, this.maker.newPast()) : undefined,
     );
     this.series = this.byIndex.filter((series) => series !== undefined);
-    this.force = Math.round(settings.forceTriggerMs * MILLISECOND);
-    this.silence = Math.round(settings.silenceMs * MILLISECOND);
+    this.marks = new Watermarks(settings);
     this.endAt(endsAt);
   }
 
@@ -91,15 +76,12 @@ export class Pipeline {
 
   /** When a silent feed will no longer be waited for. */
   get deadline(): Micros {
-    const { closed, heardAt } = this.marks;
-    const dueOf = (feed: FeedKind): Micros =>
-      closed[feed] < this.earliestEnd ? Math.max(this.earliestEnd, heardAt[feed]) + this.silence : Infinity;
-    return Math.min(dueOf(EventKind.trade), dueOf(EventKind.book));
+    return this.marks.deadlineOf(this.earliestEnd);
   }
 
   /** Takes a tape of recorded data, whose own times are the clock. */
   takeTape(tape: Tape): void {
-    for (let offset = 0; offset < tape.length; offset += tape[offset]! | 0) {
+    for (let offset = 0; offset < tape.length; offset = this.takeQuietTrades(tape, offset + (tape[offset]! | 0))) {
       const time = tape[offset + EventField.time]!;
       while (time > this.earliestEnd && time > this.deadline) this.passTime(this.deadline);
       this.take(tape, offset, time);
@@ -108,34 +90,15 @@ export class Pipeline {
 
   /** Takes the event at `offset`, which arrives when the host's clock shows `now`. */
   take(tape: Tape, offset: number, now: Micros): void {
-    const time = tape[offset + EventField.time]!;
     const feed = (tape[offset + EventField.kind]! | 0) as FeedKind;
-    const series = this.byIndex[tape[offset + EventField.instrument]! | 0];
-    const { closed, heardAt } = this.marks;
-    heardAt[feed] = now;
-    if (time >= closed[feed] + MINUTE + this.force) {
-      closed[feed] = startOfMinute(time - this.force);
-      this.sweep();
-    }
-    if (series === undefined) return;
-    if (feed === EventKind.book) return this.takeSnapshot(series, tape, offset);
-    const window = this.windowOf(series, feed, time);
-    if (window === undefined) return;
-    this.trade.read(tape, offset, series);
-    this.maker.addTrade(series, window, this.trade);
+    if (this.marks.hear(feed, tape[offset + EventField.time]!, now)) this.sweep();
+    if (feed === EventKind.book) this.takeSnapshot(tape, offset);
+    else this.takeTrade(tape, offset);
   }
 
   passTime(now: Micros): void {
-    const { closed, heardAt } = this.marks;
-    const through = now - this.silence;
-    for (const feed of FEEDS)
-      if (heardAt[feed] <= through) closed[feed] = Math.max(closed[feed], startOfMinute(through));
+    this.marks.passTime(now);
     this.sweep();
-  }
-
-  /** Says that events are missing before one at `time`. */
-  markGap(time: Micros): void {
-    this.marks.gapThrough = startOfMinute(time) + MINUTE;
   }
 
   /** Says that the data ends at `time`. Open windows still close as time passes. */
@@ -157,8 +120,33 @@ export class Pipeline {
     this.earliestEnd = earliest;
   }
 
-  private takeSnapshot(series: Series, tape: Tape, offset: number): void {
+  /** Takes trades for as long as no minute can close on them, and gives the offset after the last. */
+  private takeQuietTrades(tape: Tape, from: number): number {
+    const { heardAt } = this.marks;
+    const closesAt = this.marks.closesAt(EventKind.trade);
+    let offset = from;
+    for (; offset < tape.length && tape[offset + EventField.kind] === EventKind.trade; offset += TRADE_SIZE) {
+      const time = tape[offset + EventField.time]!;
+      if (time >= closesAt || time > this.earliestEnd) break;
+      heardAt[EventKind.trade] = time;
+      this.takeTrade(tape, offset);
+    }
+    return offset;
+  }
+
+  private takeTrade(tape: Tape, offset: number): void {
+    const { trade } = this;
+    const series = this.byIndex[tape[offset + EventField.instrument]! | 0];
+    if (series === undefined) return;
+    trade.read(tape, offset, series);
+    const window = this.windowOf(series, EventKind.trade, trade.time);
+    if (window !== undefined) this.maker.addTrade(series, window, trade);
+  }
+
+  private takeSnapshot(tape: Tape, offset: number): void {
     const { snapshot } = this;
+    const series = this.byIndex[tape[offset + EventField.instrument]! | 0];
+    if (series === undefined) return;
     snapshot.read(tape, offset, series);
     if (snapshot.isEmpty) return void this.leftOut.empty++;
     const window = this.windowOf(series, EventKind.book, snapshot.time);
@@ -171,18 +159,27 @@ export class Pipeline {
   }
 
   private windowOf(series: Series, feed: FeedKind, time: Micros): Window | undefined {
-    const { windows, passed } = series.progress;
     series.hasMoved = true;
-    if (time >= passed[feed] + MINUTE) {
-      passed[feed] = startOfMinute(time);
+    const current = feed === EventKind.trade ? series.tradeWindow : series.snapshotWindow;
+    if (current !== undefined) {
+      const { end } = current;
+      if (time < end && time >= end - MINUTE && end > this.marks.closed[feed]) return current;
+    }
+    return this.moveOn(series, feed, time);
+  }
+
+  private moveOn(series: Series, feed: FeedKind, time: Micros): Window | undefined {
+    const { passed } = series.progress;
+    const start = startOfMinute(time);
+    if (start > passed[feed]) {
+      passed[feed] = start;
       this.closeDue(series);
     }
-    const start = passed[feed];
-    if (time >= start && windows.length > 0) {
-      const latest = windows[windows.length - 1]!;
-      if (latest.end === start + MINUTE && latest.end > this.marks.closed[feed]) return latest;
-    }
-    return this.findWindow(series, feed, series.minutes.barEndOf(startOfMinute(time)));
+    const window = this.findWindow(series, feed, series.minutes.barEndOf(start));
+    const current = window?.end === passed[feed] + MINUTE ? window : undefined;
+    if (feed === EventKind.trade) series.tradeWindow = current;
+    else series.snapshotWindow = current;
+    return window;
   }
 
   private findWindow(series: Series, feed: FeedKind, end: Micros): Window | undefined {
@@ -209,6 +206,7 @@ export class Pipeline {
       const isWhole = maker.close(series, windows[0]?.end === end ? windows.shift()! : maker.newWindow(series, end));
       const flaw = end <= marks.gapThrough ? 'gap' : isWhole ? undefined : 'factor_failed';
       series.hasMoved = series.hasClosed = true;
+      series.tradeWindow = series.snapshotWindow = undefined;
       this.options.onBar({ instrument: series.index, time: end, values: maker.values, flaw });
     }
     return end;

@@ -1,20 +1,32 @@
-import { instrumentKey } from '@tranche/contracts';
+import { instrumentKey, type FactorSettings } from '@tranche/contracts';
 import type { Step } from '@tranche/runtime';
-import type { Pipeline, Watermarks } from './pipeline';
+import type { Factor } from './definition';
+import type { Pipeline } from './pipeline';
 import type { Past, Progress, Series } from './series';
 import { revive, store, type Stored } from './storable';
+import type { Marks } from './watermarks';
 
 /** What the stored rows were computed with. */
 export interface Recipe {
   readonly settings: string;
   /** Each factor's stage and columns. */
   readonly factors: readonly string[];
+  /** Each factor's empty window, which changes with the layout of what it gathers. */
+  readonly windows: readonly Stored[];
+}
+
+export function recipeOf(settings: FactorSettings, factors: readonly Factor[]): Recipe {
+  return {
+    settings: JSON.stringify(settings),
+    factors: factors.map(({ stage, columns }) => `${stage} ${columns.join()}`),
+    windows: factors.map((factor) => (factor.stage === 'derived' ? null : store(factor.window()))),
+  };
 }
 
 export interface PipelineState {
   readonly format: 1;
   readonly recipe: Recipe;
-  readonly marks: Watermarks;
+  readonly marks: Marks;
 }
 
 const progressKey = ({ instrument }: Series): string => `progress\t${instrumentKey(instrument)}`;
@@ -28,8 +40,7 @@ function saveSeries(series: Series, step: Step<PipelineState, Stored>): void {
 
 /** Saves what has changed since the last call. */
 export function savePipeline(pipeline: Pipeline, recipe: Recipe, step: Step<PipelineState, Stored>): void {
-  const { closed, heardAt, gapThrough } = pipeline.marks;
-  step.save({ format: 1, recipe, marks: { closed: [...closed], heardAt: [...heardAt], gapThrough } });
+  step.save({ format: 1, recipe, marks: pipeline.marks.save() });
   for (const series of pipeline.series) {
     try {
       saveSeries(series, step);
@@ -49,8 +60,8 @@ export function restorePipeline(
 ): void {
   const isSame = JSON.stringify(recipe) === JSON.stringify(stored);
   const places = recipe.factors.map((factor) => stored.factors.indexOf(factor));
-  pipeline.marks = { closed: [...marks.closed], heardAt: [...marks.heardAt], gapThrough: marks.gapThrough };
-  if (!isSame) pipeline.markGap(Math.max(...marks.heardAt));
+  pipeline.marks.restore(marks);
+  if (!isSame) pipeline.marks.markGap(Math.max(...marks.heardAt));
   for (const series of pipeline.series) {
     const progress = revive(rows.get(progressKey(series)) ?? null) as Progress | null;
     const past = revive(rows.get(pastKey(series)) ?? null) as Past | null;

@@ -6,11 +6,9 @@ import type { Minutes } from './minutes';
 /** One minute of one instrument, until its bar is out. */
 export interface Window extends Traded {
   readonly end: Micros;
-  /** By factor; `FAILED` for one that has thrown in this minute. */
+  /** By factor; null for one that has thrown in this minute. */
   readonly states: unknown[];
 }
-
-export const FAILED = 'failed';
 
 /** What changes with every row. Figures of the two feeds are indexed by `EventKind`. */
 export interface Progress {
@@ -38,6 +36,9 @@ export class Series implements Scales {
   readonly priceScale: number;
   readonly quantityScale: number;
   progress: Progress = { windows: [], passed: [0, 0], lastSnapshotOf: 0 };
+  /** The windows that the feeds are in, which spare most rows the way through `progress`. */
+  tradeWindow: Window | undefined;
+  snapshotWindow: Window | undefined;
   /** Set when `progress` or `past` changes, and cleared by whoever stores them. */
   hasMoved = false;
   hasClosed = false;

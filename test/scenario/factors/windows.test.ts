@@ -58,7 +58,7 @@ describe('a window', () => {
   it('is flagged where the feed had a gap', () => {
     const rig = factorRig();
     rig.book('10:00:10');
-    rig.pipeline.markGap(rig.at('10:01:10'));
+    rig.pipeline.marks.markGap(rig.at('10:01:10'));
     rig.book('10:01:10');
     rig.book('10:02:10');
     expect(rig.finish('flaw').flat()).toEqual(['gap', 'gap', undefined]);

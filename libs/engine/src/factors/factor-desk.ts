@@ -116,7 +116,7 @@ export class FactorDesk {
 
   /** Says that the feed has skipped events before this tape. */
   markGap(tape: Tape): void {
-    this.actor?.pipeline.markGap(tape[EventField.time] ?? this.shard.stage.time);
+    this.actor?.pipeline.marks.markGap(tape[EventField.time] ?? this.shard.stage.time);
     this.hasUnsaved = this.actor !== undefined;
   }
 

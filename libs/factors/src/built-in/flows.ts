@@ -1,71 +1,111 @@
 import type { FactorSettings } from '@tranche/contracts';
 import { defineFactor, type Factor } from '../definition';
+import type { Trade } from '../inputs';
 
 const DEFAULT_BIG_QUANTITY = 50_000;
 /** 0.07 × 100 is a hair over 7 in binary, and must not count as above a limit of 7. */
 const ABOVE_NOISE = 1 + 1e-14;
 
-interface Flow {
-  small: number;
-  big: number;
-  /** The value of the smallest trade. */
-  least: number;
-  /** With `groupByOrder`: each aggressor order's quantity and value. */
-  orders: Map<number, [quantity: number, value: number]> | null;
+const COLUMNS = [
+  'buyAmount',
+  'sellAmount',
+  'buySmallAmount',
+  'buyBigAmount',
+  'sellSmallAmount',
+  'sellBigAmount',
+  'tradeBias',
+];
+
+/**
+ * Values of trades. Sides and sizes come at random, so a trade works out its cell: a branch
+ * on them would be guessed wrong half of the time.
+ */
+type Flows = [
+  buySmall: number,
+  sellSmall: number,
+  buyBig: number,
+  sellBig: number,
+  buyLeast: number,
+  sellLeast: number,
+  last: number,
+];
+const enum Cell {
+  big = 2,
+  least = 4,
+  last = 6,
+}
+/** 0 buys, 1 sells. */
+type Side = number;
+
+const noFlows = (): Flows => [0, 0, 0, 0, Infinity, Infinity, NaN];
+const sideOf = ({ side }: Trade): Side => +(side < 0);
+
+/** Gives false for a trade without an aggressor, which is on neither side. */
+function note(flows: Flows, trade: Trade, value: number): boolean {
+  flows[Cell.last] = value;
+  if (trade.side === 0) return false;
+  const least = Cell.least + sideOf(trade);
+  if (value < flows[least]!) flows[least] = value;
+  return true;
 }
 
-const emptyFlow = (): Flow => ({ small: 0, big: 0, least: Infinity, orders: null });
-
-function addToOrder(flow: Flow, order: number, quantity: number, value: number): void {
-  const sums = (flow.orders ??= new Map<number, [number, number]>()).get(order);
-  if (sums === undefined) return void flow.orders.set(order, [quantity, value]);
-  sums[0] += quantity;
-  sums[1] += value;
+function valuesOf(flows: Flows): number[] {
+  const [buySmall, sellSmall, buyBig, sellBig, buyLeast, sellLeast, last] = flows;
+  const bias = (last - sellLeast) / sellLeast - (last - buyLeast) / buyLeast;
+  return [buySmall + buyBig, sellSmall + sellBig, buySmall, buyBig, sellSmall, sellBig, bias];
 }
 
-export function flows({ bigTradeQuantity, bigTradeAmount, groupByOrder }: FactorSettings): Factor {
+type AddBySize = (flows: Flows, side: Side, quantity: number, value: number) => void;
+
+function sizing({ bigTradeQuantity, bigTradeAmount }: FactorSettings): AddBySize {
   const bigQuantity =
     (bigTradeQuantity ?? (bigTradeAmount === undefined ? DEFAULT_BIG_QUANTITY : Infinity)) * ABOVE_NOISE;
   const bigValue = (bigTradeAmount ?? Infinity) * ABOVE_NOISE;
+  return (flows, side, quantity, value) => {
+    const isBig = +(quantity > bigQuantity) | +(value > bigValue);
+    flows[isBig * Cell.big + side]! += value;
+  };
+}
 
-  function add(flow: Flow, quantity: number, value: number): void {
-    if (quantity > bigQuantity || value > bigValue) flow.big += value;
-    else flow.small += value;
-  }
-
-  function addOrders(flow: Flow): void {
-    if (flow.orders) for (const [quantity, value] of flow.orders.values()) add(flow, quantity, value);
-  }
-
+function byTrade(add: AddBySize): Factor {
   return defineFactor({
     stage: 'trade',
-    columns: [
-      'buyAmount',
-      'sellAmount',
-      'buySmallAmount',
-      'buyBigAmount',
-      'sellSmallAmount',
-      'sellBigAmount',
-      'tradeBias',
-    ],
-    window: () => ({ buy: emptyFlow(), sell: emptyFlow(), last: NaN }),
-
-    update(window, { price, quantity, side, order }) {
-      const value = price * quantity;
-      window.last = value;
-      if (side === 0) return;
-      const flow = side > 0 ? window.buy : window.sell;
-      if (value < flow.least) flow.least = value;
-      // Feeds write 0 where they have no order number.
-      if (groupByOrder && order > 0) addToOrder(flow, order, quantity, value);
-      else add(flow, quantity, value);
+    columns: COLUMNS,
+    window: noFlows,
+    update(flows, trade) {
+      const value = trade.price * trade.quantity;
+      if (note(flows, trade, value)) add(flows, sideOf(trade), trade.quantity, value);
     },
+    close: ({ window }) => valuesOf(window),
+  });
+}
 
-    close({ window: { buy, sell, last } }) {
-      addOrders(buy);
-      addOrders(sell);
-      const bias = (last - sell.least) / sell.least - (last - buy.least) / buy.least;
-      return [buy.small + buy.big, sell.small + sell.big, buy.small, buy.big, sell.small, sell.big, bias];
+/** An aggressor order is sized when its minute closes. */
+function byOrder(add: AddBySize): Factor {
+  const noOrders = (): Map<number, [quantity: number, value: number]> => new Map();
+  return defineFactor({
+    stage: 'trade',
+    columns: COLUMNS,
+    window: () => ({ flows: noFlows(), orders: [noOrders(), noOrders()] }),
+    update({ flows, orders }, trade) {
+      const { price, quantity, order } = trade;
+      const value = price * quantity;
+      if (!note(flows, trade, value)) return;
+      const side = sideOf(trade);
+      // Feeds write 0 where they have no order number.
+      if (!(order > 0)) return add(flows, side, quantity, value);
+      const sums = orders[side]!.get(order);
+      if (sums === undefined) return void orders[side]!.set(order, [quantity, value]);
+      sums[0] += quantity;
+      sums[1] += value;
+    },
+    close({ window: { flows, orders } }) {
+      orders.forEach((ofSide, side) => ofSide.forEach((sums) => add(flows, side, sums[0], sums[1])));
+      return valuesOf(flows);
     },
   });
+}
+
+export function flows(settings: FactorSettings): Factor {
+  return (settings.groupByOrder ? byOrder : byTrade)(sizing(settings));
 }

@@ -6,22 +6,16 @@ interface Resting {
   price: number;
 }
 
-const sides = (): Record<'buy' | 'sell', Resting> => ({
-  buy: { volume: NaN, price: NaN },
-  sell: { volume: NaN, price: NaN },
-});
+const unknown = (): Resting => ({ volume: NaN, price: NaN });
+const sides = (): Record<'buy' | 'sell', Resting> => ({ buy: unknown(), sell: unknown() });
 
 function measure(resting: Resting, levels: BookSide, totalVolume: number, averagePrice: number): void {
-  let volume = 0;
-  let amount = 0;
-  const depth = totalVolume > 0 && averagePrice > 0 ? 0 : levels.depth;
-  for (let level = 0; level < depth; level++) {
-    const quantity = levels.quantity(level);
-    volume += quantity;
-    amount += quantity * levels.price(level);
-  }
-  resting.volume = totalVolume > 0 ? totalVolume : volume;
-  resting.price = averagePrice > 0 ? averagePrice : amount / volume;
+  resting.volume = totalVolume;
+  resting.price = averagePrice;
+  if (totalVolume > 0 && averagePrice > 0) return;
+  const { volume, amount } = levels.sums();
+  if (!(totalVolume > 0)) resting.volume = volume;
+  if (!(averagePrice > 0)) resting.price = amount / volume;
 }
 
 const amountOf = ({ volume, price }: Resting): number => (volume === 0 ? 0 : volume * price);
