@@ -1,107 +1,10 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { join } from 'node:path';
-import { EventField, EventKind, factorSettingsSchema, MINUTE, SECOND, type Tape } from '@tranche/contracts';
-import {
-  sqlText,
-  syntheticMarket,
-  withConnection,
-  writeSyntheticFiles,
-  type SyntheticMarket,
-} from '@tranche/datafiles';
-import { factorsOf, Pipeline } from '@tranche/factors';
+import { sqlText, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
 import { tranche } from '../support/processes';
+import { inCluster } from './factors-cluster';
+import { BIG_TRADE_QUANTITY, marketOf, SNAPSHOTS_A_MINUTE } from './factors-input';
+import { streaming } from './factors-streaming';
 import { median, medianSecondsOf, secondsOf, type Benchmark, type Measurement, type Workload } from './measurement';
-import { deephavenBeside, type Stream } from './peers/deephaven';
-
-const SYMBOL_COUNTS = [100, 200, 500, 1_000, 5_000];
-const BIG_TRADE_QUANTITY = 100;
-const SNAPSHOTS_A_MINUTE = 20;
-const TRADES_FOR_EACH_SNAPSHOT = 5;
-const settings = factorSettingsSchema.parse({ bigTradeQuantity: BIG_TRADE_QUANTITY });
-
-function marketOf(seed: number, symbolCount: number, minutes: number): SyntheticMarket {
-  const symbols = Array.from({ length: symbolCount }, (_, index) => `S${index}`);
-  return syntheticMarket({
-    seed,
-    symbols,
-    snapshots: minutes * SNAPSHOTS_A_MINUTE,
-    interval: 3 * SECOND,
-    tradeChance: 1,
-  });
-}
-
-/** One minute of events, with each round of trades repeated. It is played again and again, a minute later each time. */
-function minuteOf(market: SyntheticMarket, kinds: readonly number[]): { tape: Tape; rows: number } {
-  const events: Tape[] = [];
-  for (const tape of market.tapes()) {
-    for (let at = 0; at < tape.length; at += tape[at]!) events.push(tape.subarray(at, at + tape[at]!));
-  }
-  const kindOf = (event: Tape) => event[EventField.kind]!;
-  const wanted = events.filter((event) => kinds.includes(kindOf(event)));
-  const trades = wanted.filter((event) => kindOf(event) === EventKind.trade);
-  const all = wanted.concat(...Array.from({ length: TRADES_FOR_EACH_SNAPSHOT - 1 }, () => trades));
-  all.sort((a, b) => a[EventField.time]! - b[EventField.time]!);
-  const tape = new Float64Array(all.reduce((cells, event) => cells + event.length, 0));
-  all.reduce((at, event) => (tape.set(event, at), at + event.length), 0);
-  return { tape, rows: all.length };
-}
-
-function play(market: SyntheticMarket, { tape, rows }: ReturnType<typeof minuteOf>, minutes: number) {
-  const { instruments } = market;
-  let bars = 0;
-  const pipeline = new Pipeline({
-    instruments,
-    settings,
-    factors: factorsOf(settings, []),
-    onBar: () => bars++,
-    onFailure() {},
-  });
-  const [minuteMs, closeMs, heap] = [[] as number[], [] as number[], [] as number[]];
-  for (let minute = 1; minute <= minutes; minute++) {
-    const start = performance.now();
-    pipeline.takeTape(tape);
-    const lastRowAt = performance.now();
-    // The worst case: every symbol's window is still open, and all close at once.
-    pipeline.passTime(pipeline.deadline);
-    closeMs.push(performance.now() - lastRowAt);
-    minuteMs.push(performance.now() - start);
-    if (bars !== minute * instruments.length) throw new Error(`${bars} bars after ${minute} minutes`);
-    for (let at = 0; at < tape.length; at += tape[at]!) tape[at + EventField.time]! += MINUTE;
-    if (minute === Math.ceil(minutes / 4) || minute === minutes) heap.push(liveHeap());
-  }
-  return { perSecond: (1_000 * rows) / median(minuteMs), closeMs: median(closeMs), growth: heap[1]! - heap[0]! };
-}
-
-function liveHeap(): number {
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
-  return process.memoryUsage().heapUsed / 2 ** 20;
-}
-
-async function streaming({ seed, scale, directory }: Workload): Promise<Measurement[]> {
-  const streams: Stream[] = [];
-  const ours = SYMBOL_COUNTS.flatMap((count) => {
-    const market = marketOf(seed, count, 1);
-    const size = `${count} × ${12 * scale} min`;
-    const measure = (name: string, kinds: number[]) => {
-      const minute = minuteOf(market, kinds);
-      const played = play(market, minute, 12 * scale);
-      const rate = { name, size, value: played.perSecond, unit: 'rows/s' };
-      streams.push({ ours: rate, instruments: market.instruments, tape: minute.tape });
-      return { ...played, rate };
-    };
-    const mixed = measure('trades and ten-level snapshots, 5 to 1', [EventKind.trade, EventKind.book]);
-    const trades = measure('trades', [EventKind.trade]);
-    return [
-      mixed.rate,
-      trades.rate,
-      { name: "from a minute's closing to its last bar", size, value: mixed.closeMs, unit: 'ms' },
-      { name: 'heap growth over the last three quarters of the run', size, value: mixed.growth, unit: 'MiB' },
-    ];
-  });
-  return [...ours, ...(await deephavenBeside(streams, settings, directory))];
-}
 
 /** The same columns as ours, for files without cumulative totals and with a snapshot in every minute. */
 function factorsSql(books: string, trades: string): string {
@@ -161,4 +64,5 @@ async function fromFiles({ seed, scale, directory }: Workload): Promise<Measurem
 export const benchFactors: Benchmark = async (workload) => [
   ...(await streaming(workload)),
   ...(await fromFiles(workload)),
+  ...(await inCluster(workload)),
 ];

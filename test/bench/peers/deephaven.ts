@@ -6,11 +6,19 @@ import type { Measurement } from '../measurement';
 import { runPython, verdict } from './comparison';
 import { writeArrays } from './market-arrays';
 
+/** Both sides play the same minutes, and give the median of the timed ones. */
+export interface Schedule {
+  warmUpMinutes: number;
+  timedMinutes: number;
+}
+
 /** One minute of events, and our rate on it. */
 export interface Stream {
   ours: Measurement;
   instruments: readonly Instrument[];
   tape: Tape;
+  rows: number;
+  schedule: Schedule;
 }
 
 /** By column, then by instrument. */
@@ -22,8 +30,6 @@ interface Report {
 }
 
 const TARGET = 2;
-/** Timed after a warm-up. The figure is a median minute, as ours is, so more minutes would only take longer. */
-const MINUTES = 12;
 const TOLERANCE = 1e-9;
 
 function barsOf({ instruments, tape }: Stream, settings: FactorSettings): Bars {
@@ -60,13 +66,15 @@ export async function deephavenBeside(
 ): Promise<Measurement[]> {
   const expected = streams.map((stream) => barsOf(stream, settings));
   const inputs = [];
-  for (const { tape, instruments } of streams)
-    inputs.push(await writeArrays([tape], instruments[0]!, await mkdtemp(join(directory, 'minute-'))));
+  for (const { tape, instruments, schedule } of streams) {
+    const paths = await writeArrays([tape], instruments[0]!, await mkdtemp(join(directory, 'minute-')));
+    inputs.push({ ...paths, ...schedule });
+  }
   const { bigTradeQuantity } = settings;
-  const job = { inputs, directory, bigTradeQuantity, minutes: MINUTES, columns: Object.keys(expected[0]!) };
+  const job = { inputs, directory, bigTradeQuantity, columns: Object.keys(expected[0]!) };
   const report = await runPython<Report>('deephaven', 'deephaven_factors.py', job, true);
-  return streams.map(({ ours, instruments }, index) => {
-    const row = { ...ours, name: `Deephaven, ${ours.name}`, size: `${instruments.length} × ${MINUTES} min` };
+  return streams.map(({ ours }, index) => {
+    const row = { ...ours, name: `Deephaven, ${ours.name}` };
     if (typeof report === 'string') return { ...row, value: NaN, note: report };
     const { perSecond, bars } = report.results[index]!;
     checkBars(expected[index]!, bars);

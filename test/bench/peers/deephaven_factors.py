@@ -28,8 +28,6 @@ from deephaven.stream.table_publisher import table_publisher
 from deephaven.update_graph import UpdateGraph, shared_lock
 
 MINUTE = 60_000_000
-# The JVM compiles the engine during the first input, and each later one's formulas anew.
-FIRST_WARM_UP_ROWS, WARM_UP_ROWS = 4_000_000, 1_000_000
 LEVELS = range(1, 11)
 BOOK_COLUMNS = [f"{side}{figure}{level}" for side in ("Buy", "Sell") for level in LEVELS for figure in ("Price", "Qty")]
 TRADE_COLUMNS = ["price", "quantity", "side"]
@@ -94,13 +92,13 @@ def feed_of(path, names):
     return ticking, lambda: publisher.add(moved), len(rows)
 
 
-def play(paths, warm_up_rows):
+def play(stream):
     with shared_lock(UpdateGraph(graph)):
-        trades, add_trades, trade_count = feed_of(paths["trades"], TRADE_COLUMNS)
-        books, add_books, book_count = feed_of(paths["books"], BOOK_COLUMNS)
+        trades, add_trades, trade_count = feed_of(stream["trades"], TRADE_COLUMNS)
+        books, add_books, book_count = feed_of(stream["books"], BOOK_COLUMNS)
         result = bars_of(books, flows_of(trades)) if book_count else flows_of(trades)
     rows, seconds = trade_count + book_count, []
-    minutes = warm_up_rows // rows + job["minutes"]
+    minutes = stream["warmUpMinutes"] + stream["timedMinutes"]
     for minute in range(minutes):
         shift[0] = minute * MINUTE
         add_trades()
@@ -113,16 +111,16 @@ def play(paths, warm_up_rows):
         bars = {name: to_numpy(last, [name]).ravel().tolist() for name in job["columns"] if name in last.column_names}
     # Its null is the most negative double.
     bars = {name: [value if abs(value) < 1e300 else None for value in values] for name, values in bars.items()}
-    return {"perSecond": rows / statistics.median(seconds[-job["minutes"] :]), "bars": bars}
+    return {"perSecond": rows / statistics.median(seconds[stream["warmUpMinutes"] :]), "bars": bars}
 
 
 shift = jpy.array("long", 1)
 graph = jpy.get_type("io.deephaven.engine.updategraph.impl.EventDrivenUpdateGraph").newBuilder("bench").build()
 results = []
 with ExecutionContext(get_exec_ctx().j_object.withUpdateGraph(graph)):
-    for paths in job["inputs"]:
+    for stream in job["inputs"]:
         with liveness_scope():
-            results.append(play(paths, WARM_UP_ROWS if results else FIRST_WARM_UP_ROWS))
+            results.append(play(stream))
 print(json.dumps({"version": version("deephaven-server"), "results": results}), file=sys.__stdout__, flush=True)
 # The JVM would log its shutdown after the report.
 os._exit(0)
