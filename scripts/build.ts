@@ -23,7 +23,7 @@ const { outputFiles, metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['@duckdb/node-api', '@duckdb/node-bindings', 'pino'],
+  external: ['@duckdb/node-bindings', 'pino'],
   alias: { mathjs: './scripts/without-mathjs.ts' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {

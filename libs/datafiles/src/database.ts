@@ -5,23 +5,31 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 
 const MAX_THREADS = 8;
 const MEGABYTES_PER_THREAD = 256;
-const READ_AHEAD = '64MB';
+
+/**
+ * DuckDB streams rows in file order from one thread however many it has, and a caller that waits for another thread
+ * spins. So such a stream is `serial`: the caller's thread does the work, and the other cores stay free.
+ */
+export type Threading = 'serial' | 'parallel';
 
 export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** DuckDB reads every path as a glob. */
 export const sqlPath = (path: string): string => sqlText(path.replace(/[*?[]/g, '[$&]'));
 
-let shared: Promise<DuckDBInstance> | undefined;
+const instances: Partial<Record<Threading, Promise<DuckDBInstance>>> = {};
 
-async function createInstance(): Promise<DuckDBInstance> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
-  const threads = Math.min(MAX_THREADS, availableParallelism());
+async function createInstance(threading: Threading): Promise<DuckDBInstance> {
+  const { DuckDBInstance } = await import('./duckdb');
+  const threads = threading === 'serial' ? 1 : Math.min(MAX_THREADS, availableParallelism());
   return DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     enable_external_file_cache: 'false',
     threads: String(threads),
+    // These hide the latency of remote files, and on local ones only take memory.
+    async_threads: '0',
+    read_ahead_depth: '0',
     memory_limit: `${Math.max(2, threads) * MEGABYTES_PER_THREAD}MB`,
     temp_directory: join(tmpdir(), `tranche-sort-${randomUUID()}`),
   });
@@ -31,10 +39,11 @@ async function createInstance(): Promise<DuckDBInstance> {
 export async function withConnection<Result>(
   timezone: string,
   use: (connection: DuckDBConnection) => Promise<Result>,
+  threading: Threading = 'parallel',
 ): Promise<Result> {
-  const connection = await (await (shared ??= createInstance())).connect();
+  const connection = await (await (instances[threading] ??= createInstance(threading))).connect();
   try {
-    await connection.run(`SET TimeZone = ${sqlText(timezone)}; SET max_streaming_buffer_size = '${READ_AHEAD}'`);
+    await connection.run(`SET TimeZone = ${sqlText(timezone)}`);
     return await use(connection);
   } finally {
     connection.closeSync();

@@ -1,11 +1,12 @@
-import type { DuckDBConnection, DuckDBDataChunk } from '@duckdb/node-api';
-import { InputError, messageOf } from '@tranche/contracts';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { InputError } from '@tranche/contracts';
 import { BrokenCell, explainBrokenRow } from './broken-row';
 import { cleanCell } from './csv-text';
 import type { DataFile } from './data-file';
 import { withConnection } from './database';
 import { NO_RECORD, RAGGED, relationOf, type Care } from './relation';
-import { Vectors } from './vectors';
+import { QueryFailed, streamQuery } from './stream-query';
+import type { Vectors } from './vectors';
 
 /** What a row says of its origin. Each is undefined where the file has no such column, or the cell is empty. */
 export interface Labels {
@@ -50,7 +51,6 @@ const MAX_REMEMBERED_LABELS = 200_000;
 const Own = { time: 0, key: 1, venue: 2, symbol: 3, exchange: 4, skip: 5, row: 6 } as const;
 
 class OutOfOrder extends Error {}
-class Unreadable extends Error {}
 
 /** One pass over a file. Text crosses into JavaScript only the first time that its hash is seen. */
 class Pass<Group extends object> {
@@ -65,36 +65,26 @@ class Pass<Group extends object> {
   ) {}
 
   async run(connection: DuckDBConnection, care: Care): Promise<void> {
-    const bindings = (await import('@duckdb/node-bindings')).default;
     const own = this.reader.columns.length;
     const labels = ['rawVenue', 'rawSymbol', 'rawExchange', 'skip'];
     const columns = [...this.reader.columns, 'time', `(hash(${labels.join()}) >> 11)::DOUBLE`, ...labels];
     if (this.order === 'sort') columns.push('(row_number() OVER () - 1)::DOUBLE');
     const sort = this.order === 'sort' ? `ORDER BY ${own + Own.time + 1} NULLS FIRST, ${own + Own.row + 1}` : '';
-    const unreadable = (error: unknown): never => {
-      throw new Unreadable(messageOf(error));
-    };
     const sql = `SELECT ${columns.join()} FROM ${relationOf(this.file, care)} ${sort}`;
-    const result = await connection.stream(sql).catch(unreadable);
-    let next = result.fetchChunk();
-    for (let rowsBefore = 0; ;) {
-      const chunk = await next.catch(unreadable);
-      if (!chunk || chunk.rowCount === 0) return;
-      next = result.fetchChunk();
-      const vectors = new Vectors(bindings, chunk);
+    let rowsBefore = 0;
+    for await (const vectors of streamQuery(connection, sql)) {
       try {
-        await this.reader.take(this.batchOf(chunk, vectors));
+        await this.reader.take(this.batchOf(vectors));
       } catch (error) {
-        await next.catch(() => undefined);
         if (!(error instanceof BrokenCell)) throw error;
         const index = this.order === 'sort' ? vectors.numbers(own + Own.row)[error.row]! : rowsBefore + error.row;
         throw await explainBrokenRow(this.file, index, error);
       }
-      rowsBefore += chunk.rowCount;
+      rowsBefore += vectors.rowCount;
     }
   }
 
-  private batchOf(chunk: DuckDBDataChunk, vectors: Vectors): Batch<Group> {
+  private batchOf(vectors: Vectors): Batch<Group> {
     const own = this.reader.columns.length;
     const times = vectors.numbers(own + Own.time);
     const keys = vectors.numbers(own + Own.key);
@@ -103,7 +93,7 @@ class Pass<Group extends object> {
     let group: Group | string = NO_RECORD;
     for (let row = 0; row < times.length; row++) {
       if (row === 0 || keys[row] !== keys[row - 1])
-        group = this.known.get(keys[row]!) ?? this.learn(chunk, row, keys[row]!);
+        group = this.known.get(keys[row]!) ?? this.learn(vectors, row, keys[row]!);
       if (typeof group === 'string') {
         if (group !== NO_RECORD) addSkipped(this.skipped, group);
         continue;
@@ -122,9 +112,9 @@ class Pass<Group extends object> {
     return { times, groups, vectors };
   }
 
-  private learn(chunk: DuckDBDataChunk, row: number, key: number): Group | string {
+  private learn(vectors: Vectors, row: number, key: number): Group | string {
     const text = (column: number): string | undefined =>
-      cleanCell(String(chunk.getColumnVector(this.reader.columns.length + column).getItem(row) ?? '')) || undefined;
+      cleanCell(vectors.text(this.reader.columns.length + column, row)) || undefined;
     const skip = text(Own.skip);
     if (skip === RAGGED) throw new BrokenCell(undefined, 'complete or remove the row').at(row);
     const labels = { venue: text(Own.venue), symbol: text(Own.symbol), exchange: text(Own.exchange) };
@@ -154,11 +144,11 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
     const reader = start();
     const pass = new Pass<Group>(file, reader, order);
     try {
-      await withConnection(timezone, (connection) => pass.run(connection, care));
+      await withConnection(timezone, (connection) => pass.run(connection, care), order === 'sort' ? 'parallel' : 'serial');
       return { reader, skipped: pass.skipped };
     } catch (error) {
       if (error instanceof OutOfOrder) order = 'sort';
-      else if (!(error instanceof Unreadable)) throw error;
+      else if (!(error instanceof QueryFailed)) throw error;
       else if (care === 'quick' && file.table.csv) care = 'careful';
       else
         throw new InputError(

@@ -7,12 +7,21 @@ export interface Lists {
   readonly items: Float64Array;
 }
 
-/** Views of a chunk's DOUBLE and DOUBLE[] columns, with NaN for NULL. They last as long as the chunk. */
+/** Copies a chunk's DOUBLE and DOUBLE[] columns out as arrays, with NaN for NULL. */
 export class Vectors {
   constructor(
     private readonly bindings: typeof Bindings,
     private readonly chunk: DuckDBDataChunk,
   ) {}
+
+  get rowCount(): number {
+    return this.chunk.rowCount;
+  }
+
+  /** One cell of a VARCHAR column, empty for NULL. It is slow. */
+  text(column: number, row: number): string {
+    return String(this.chunk.getColumnVector(column).getItem(row) ?? '');
+  }
 
   numbers(column: number): Float64Array {
     return this.doubles(this.bindings.data_chunk_get_vector(this.chunk.chunk, column), this.chunk.rowCount);
