@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { buildConsole, CONSOLE_FOLDER, isConsoleCurrent } from './build-console';
 import { LIBRARY_ENTRIES } from './library-entries';
 import { licencesOf } from './licences';
@@ -12,6 +12,15 @@ const FIX_DICTIONARY = 'node_modules/jspurefix/data/FIX44.xml';
 const REPORT_PAGE = 'libs/reports/src/page/browser';
 
 const { values } = parseArgs({ options: { prune: { type: 'boolean' } } });
+
+// Every message is in English. zod's other languages are nearly half of it, and would be parsed at each start.
+const zodInEnglish: Plugin = {
+  name: 'zod-in-english',
+  setup: (builder) =>
+    builder.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
 
 const { outputFiles, metafile } = await build({
   entryPoints: { tranche: 'apps/cli/src/main.ts', ...LIBRARY_ENTRIES },
@@ -24,6 +33,7 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   external: ['@duckdb/node-bindings', 'pino'],
+  plugins: [zodInEnglish],
   alias: { mathjs: './scripts/without-mathjs.ts' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {

@@ -42,9 +42,10 @@ function mappedColumns({ names, width }: Table, mapping: Source['columns'] = {})
   return columns;
 }
 
+/** The header's names are plain ones. */
 function bind(layout: Layout, header: readonly string[], mapped: Columns): { columns: Columns; missing: Field[] } {
   const taken = new Set(Object.values(mapped).flat());
-  const names = header.map((name, column) => (taken.has(column) ? '' : plainName(name)));
+  const names = header.map((name, column) => (taken.has(column) ? '' : name));
   const columns: Partial<Record<Field, readonly number[]>> = {};
   for (const field of FIELDS) {
     const choices = layout.needs[field] ?? layout.takes?.[field];
@@ -59,7 +60,7 @@ function matchHeaderless(table: Table): Match | undefined {
   const row = table.sample[0] ?? [];
   for (const layout of LAYOUTS)
     for (const names of layout.headerless?.map((header) => header.split(' ')) ?? []) {
-      const { columns } = bind(layout, names, {});
+      const { columns } = bind(layout, names.map(plainName), {});
       const holds = (field: Field, pattern: RegExp): boolean =>
         (columns[field] ?? []).every((column) => pattern.test(row[column] ?? ''));
       if (names.length === table.width && holds('time', /^\d{13}(\d{3})?$/) && holds('buyerIsMaker', /^(true|false)$/i))
@@ -69,13 +70,14 @@ function matchHeaderless(table: Table): Match | undefined {
 }
 
 function matchHeader(table: Table, mapped: Columns): Match | undefined {
+  const names = table.names.map(plainName);
   const mapsLevels = LEVEL_FIELDS.some((field) => mapped[field]);
   for (const layout of LAYOUTS) {
     // With every needed field mapped, any vendor's layout would fit; its rules apply only if its own names are there.
     const isVendors = !['books', 'trades', 'candles'].includes(layout.name);
-    if (isVendors && bind(layout, table.names, {}).missing.length > 0) continue;
+    if (isVendors && bind(layout, names, {}).missing.length > 0) continue;
     if ((mapsLevels && !layout.needs.bidPrice) || (mapped.volume && layout.kind !== 'candle')) continue;
-    const { columns, missing } = bind(layout, table.names, mapped);
+    const { columns, missing } = bind(layout, names, mapped);
     if (missing.length === 0) return { table, layout, columns };
   }
   return undefined;

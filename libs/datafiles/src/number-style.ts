@@ -13,14 +13,20 @@ export function groupedPattern(mark: DecimalMark): { whole: string; separator: s
   return { whole: `[+-]?[1-9]\\d{0,2}(${separator}\\d{3})+([${mark}]\\d*)?`, separator };
 }
 
-/** The number in a cell, or NaN. */
-export function readNumber(cell: string, mark: DecimalMark): number {
+function numberReader(mark: DecimalMark): (cell: string) => number {
   const { whole, separator } = groupedPattern(mark);
-  const digits = new RegExp(`^${whole}$`).test(cell) ? cell.replace(new RegExp(separator, 'g'), '') : cell;
-  return new RegExp(`^[+-]?(\\d+[${mark}]?\\d*|[${mark}]\\d+)(e[+-]?\\d+)?$`, 'i').test(digits)
-    ? Number(digits.replace(',', '.'))
-    : NaN;
+  const [grouped, separators] = [new RegExp(`^${whole}$`), new RegExp(separator, 'g')];
+  const plain = new RegExp(`^[+-]?(\\d+[${mark}]?\\d*|[${mark}]\\d+)(e[+-]?\\d+)?$`, 'i');
+  return (cell) => {
+    const digits = grouped.test(cell) ? cell.replace(separators, '') : cell;
+    return plain.test(digits) ? Number(digits.replace(',', '.')) : NaN;
+  };
 }
+
+const NUMBER_READERS = { '.': numberReader('.'), ',': numberReader(',') };
+
+/** The number in a cell, or NaN. */
+export const readNumber = (cell: string, mark: DecimalMark): number => NUMBER_READERS[mark](cell);
 
 /** The decimal mark that some cells prove. `1,234` alone proves none, and is refused. */
 export function findDecimalMark(path: string, cells: readonly string[]): DecimalMark {

@@ -50,12 +50,15 @@ const MAX_REMEMBERED_LABELS = 200_000;
 /** The columns that follow the reader's. */
 const Own = { time: 0, key: 1, venue: 2, symbol: 3, exchange: 4, skip: 5, row: 6 } as const;
 
+/** A map finds a small integer several times as fast as a double. Two keys that share a slot are learnt in turns. */
+const slotOf = (key: number): number => key & 0x3fffffff;
+
 class OutOfOrder extends Error {}
 
 /** One pass over a file. Text crosses into JavaScript only the first time that its hash is seen. */
 class Pass<Group extends object> {
   readonly skipped: Skipped = {};
-  private readonly known = new Map<number, Group | string>();
+  private readonly known = new Map<number, { key: number; group: Group | string }>();
   private lastTime = -Infinity;
 
   constructor(
@@ -92,8 +95,11 @@ class Pass<Group extends object> {
     let { lastTime } = this;
     let group: Group | string = NO_RECORD;
     for (let row = 0; row < times.length; row++) {
-      if (row === 0 || keys[row] !== keys[row - 1])
-        group = this.known.get(keys[row]!) ?? this.learn(vectors, row, keys[row]!);
+      const key = keys[row]!;
+      if (row === 0 || key !== keys[row - 1]) {
+        const known = this.known.get(slotOf(key));
+        group = known?.key === key ? known.group : this.learn(vectors, row, key);
+      }
       if (typeof group === 'string') {
         if (group !== NO_RECORD) addSkipped(this.skipped, group);
         continue;
@@ -123,7 +129,7 @@ class Pass<Group extends object> {
         throw new BrokenCell(field, `names no ${field}; fill it in or remove the row`).at(row);
     const group = skip ?? this.reader.groupOf(labels);
     if (this.known.size >= MAX_REMEMBERED_LABELS) this.known.clear();
-    this.known.set(key, group);
+    this.known.set(slotOf(key), { key, group });
     return group;
   }
 }
@@ -144,7 +150,11 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
     const reader = start();
     const pass = new Pass<Group>(file, reader, order);
     try {
-      await withConnection(timezone, (connection) => pass.run(connection, care), order === 'sort' ? 'parallel' : 'serial');
+      await withConnection(
+        timezone,
+        (connection) => pass.run(connection, care),
+        order === 'sort' ? 'parallel' : 'serial',
+      );
       return { reader, skipped: pass.skipped };
     } catch (error) {
       if (error instanceof OutOfOrder) order = 'sort';

@@ -28,22 +28,26 @@ export const parquetScan = (path: string): string => `read_parquet(${sqlPath(pat
 
 /** Rows of a Parquet file as text, with each list cut to its first item. */
 export async function readParquetRows(path: string, offset: number, limit: number): Promise<Table> {
-  return withConnection('UTC', async (connection) => {
-    try {
-      const empty = await connection.run(`FROM ${parquetScan(path)} LIMIT 0`);
-      const types = empty.columnTypes().map(String);
-      const cells = types.map(
-        (type, index) => `CAST(${type.endsWith(']') ? `(#${index + 1})[1]` : `#${index + 1}`} AS VARCHAR)`,
-      );
-      const rows = await connection.runAndReadAll(
-        `SELECT ${cells.join()} FROM (FROM ${parquetScan(path)} LIMIT ${limit} OFFSET ${offset})`,
-      );
-      const sample = rows.getRows().map((row) => row.map((cell) => cleanCell(String(cell ?? ''))));
-      return { path, names: empty.columnNames(), width: types.length, types, sample };
-    } catch (error) {
-      throw new InputError(`${path} is not a whole Parquet file: ${messageOf(error).split('\n')[0]}`);
-    }
-  });
+  return withConnection(
+    'UTC',
+    async (connection) => {
+      try {
+        const empty = await connection.run(`FROM ${parquetScan(path)} LIMIT 0`);
+        const types = empty.columnTypes().map(String);
+        const cells = types.map(
+          (type, index) => `CAST(${type.endsWith(']') ? `(#${index + 1})[1]` : `#${index + 1}`} AS VARCHAR)`,
+        );
+        const rows = await connection.runAndReadAll(
+          `SELECT ${cells.join()} FROM (FROM ${parquetScan(path)} LIMIT ${limit} OFFSET ${offset})`,
+        );
+        const sample = rows.getRows().map((row) => row.map((cell) => cleanCell(String(cell ?? ''))));
+        return { path, names: empty.columnNames(), width: types.length, types, sample };
+      } catch (error) {
+        throw new InputError(`${path} is not a whole Parquet file: ${messageOf(error).split('\n')[0]}`);
+      }
+    },
+    'serial',
+  );
 }
 
 /** The delimiters that could be a text's, likeliest first. Commas come last among equals: they may be decimal. */

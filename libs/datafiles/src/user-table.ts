@@ -54,9 +54,11 @@ export async function readUserTable<Name extends string>(
     );
     if (odd >= 0)
       throw new InputError(`${path} has the column "${rows[start]!.cells[odd]}"; use one of ${optional.join(', ')}`);
+    const isHeader = (cells: readonly string[]): boolean =>
+      cells.length === header.length && cells.every((cell, column) => plainName(cell) === header[column]);
     return rows
       .slice(start + 1)
-      .filter(({ cells }) => !cells[0]?.startsWith('#') && cells.map(plainName).join() !== header.join())
+      .filter(({ cells }) => !cells[0]?.startsWith('#') && !isHeader(cells))
       .map(({ line, cells }) => {
         const place = `${path}, row ${line}`;
         if (cells.slice(header.length).some(Boolean))

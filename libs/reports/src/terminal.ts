@@ -1,16 +1,13 @@
 import { getBorderCharacters, table } from 'table';
 import type { Cell, Table } from './page/model';
 import { cellText, counted } from './page/figures';
+import { terminalText } from './terminal-text';
 
 export { figureText } from './page/figures';
+export { tableOf } from './page/table-of';
+export { terminalJson, terminalText } from './terminal-text';
 
 const ROWS_SHOWN = 100;
-const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
-
-/** Spells out the characters that would move a terminal's cursor, change its state or reorder a line. */
-export function terminalText(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
 
 export function terminalTable({ columns, rows }: Pick<Table, 'columns' | 'rows'>): string {
   const line = (cells: readonly Cell[]): string[] =>
@@ -44,9 +41,4 @@ export function terminalReport(parts: readonly (Table | readonly string[])[]): s
     .filter((part) => ('rows' in part ? part.rows : part).length > 0)
     .map((part) => ('rows' in part ? titledTable(part) : part.map(terminalText).join('\n')))
     .join('\n\n');
-}
-
-/** JSON that is safe to show on a terminal too: what JSON leaves raw is written as its escape. */
-export function terminalJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).split('\n').map(terminalText).join('\n');
 }

@@ -2,19 +2,17 @@ import { runBacktest, schedule, type BacktestOptions } from '@tranche/engine';
 import { columnsOf, factorsOf } from '@tranche/factors';
 import {
   BACKTEST_FILES,
-  factorsFile,
-  FactorTable,
   HistorySpool,
   MarketSamples,
   OutputFolder,
   summaryOf,
   summaryText,
-  terminalJson,
-  terminalText,
   type BacktestRun,
   type BacktestSummary,
   type RecordedBacktest,
 } from '@tranche/reports';
+import { factorsFile, FactorTable } from '@tranche/reports/factors';
+import { terminalJson, terminalText } from '@tranche/reports/text';
 import { withScenario, type OpenScenario } from './open-scenario';
 import { withProgress } from './progress';
 

@@ -7,12 +7,11 @@ import {
   comparisonText,
   OutputFolder,
   planComparison,
-  terminalJson,
-  terminalText,
   timezoneOf,
   type Trial,
   type TrialOutcome,
 } from '@tranche/reports';
+import { terminalJson, terminalText } from '@tranche/reports/text';
 import type { BacktestFlags } from './backtest';
 import { withScenario, type OpenScenario } from './open-scenario';
 import { withProgress } from './progress';

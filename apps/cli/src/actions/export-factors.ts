@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { fromIso, InputError, timeSchema } from '@tranche/contracts';
 import { validate } from '@tranche/datafiles';
 import type { FactorListing, FactorPage } from '@tranche/engine';
-import { factorDestination, FactorTable } from '@tranche/reports';
+import { factorDestination, FactorTable } from '@tranche/reports/factors';
 import { note, withClient } from '../remote/session';
 import { flagName } from './sources';
 

@@ -1,24 +1,13 @@
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { InputError, messageOf, type Setup } from '@tranche/contracts';
+import type { Setup } from '@tranche/contracts';
 import type { Scenario } from '@tranche/datafiles';
 import { loadResearch, type FactorCode } from '@tranche/engine';
-import { checkFactor, withOwnFactors, type Factor } from '@tranche/factors';
+import { withOwnFactors } from '@tranche/factors';
 import { loadOnnx } from '@tranche/onnx';
 import type { Algorithms } from '@tranche/orders';
+import { loadOwnFactors } from './own-factors';
 
-/** The default export of each module: one factor or a list of them. */
 export async function loadFactorCode(paths: readonly string[]): Promise<Required<FactorCode>> {
-  const factors: Factor[] = [];
-  for (const path of paths) {
-    try {
-      const module = (await import(pathToFileURL(resolve(path)).href)) as { default?: unknown };
-      factors.push(...[module.default].flat().map(checkFactor));
-    } catch (error) {
-      throw new InputError(`${path}: ${messageOf(error)}`);
-    }
-  }
-  return { factors, loadOnnx };
+  return { factors: await loadOwnFactors(paths), loadOnnx };
 }
 
 /** Loads a scenario's own factors and its models, and refuses now what would not fit later. */

@@ -9,9 +9,10 @@ import {
 } from '@tranche/contracts';
 import { findMarketData, loadScenario, openMarketData, validate, type MarketData } from '@tranche/datafiles';
 import { columnsOf, factorsOf, failureText, Pipeline, withOwnFactors, type Factor } from '@tranche/factors';
-import { factorDestination, FactorTable, terminalText } from '@tranche/reports';
+import { factorDestination, FactorTable } from '@tranche/reports/factors';
+import { terminalText } from '@tranche/reports/text';
 import type { SourceFlags } from '../source-flags';
-import { loadFactorCode } from './factor-modules';
+import { loadOwnFactors } from './own-factors';
 import { withProgress } from './progress';
 import { flagName, reportSkipped, sourceFromFlags } from './sources';
 
@@ -121,7 +122,7 @@ async function compute(
 export async function factors(scenario: string | undefined, flags: FactorsFlags): Promise<void> {
   const job = scenario === undefined ? jobOfFlags(flags) : await jobOfScenario(scenario, flags);
   const destination = await factorDestination(flags.out);
-  const { factors: own } = await loadFactorCode(job.modules);
+  const own = await loadOwnFactors(job.modules);
   const recipe = { settings: job.settings, factors: factorsOf(withOwnFactors(job.settings, own), own) };
   const watch = new Stopwatch();
   const input = await withProgress('Reading market data', undefined, () => job.open());

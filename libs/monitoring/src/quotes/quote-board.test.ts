@@ -1,7 +1,9 @@
 import { HOUR, SECOND } from '@tranche/contracts';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changedLimits, limitsFault } from './limits';
 import { QuoteBoard, quoteSettingsSchema } from './quote-board';
+import { SymbolBook } from './symbol-book';
 
 function open(limits = {}, settings = {}) {
   const alerts: string[] = [];
@@ -105,4 +107,20 @@ test.each([
 test('a change keeps what it leaves out, and a reset goes with its trigger', () => {
   const before = { symbol: 'ABC', bidHighTrigger: '11', bidHighReset: '10', askLowTrigger: '5' };
   expect(changedLimits(before, { symbol: 'ABC', bidHighTrigger: null })).toEqual({ symbol: 'ABC', askLowTrigger: '5' });
+});
+
+test('after any quotes, the best prices are those that a fresh look at every exchange finds', () => {
+  const small = fc.nat(3);
+  const exchange = fc.constantFrom('N', 'P', 'Z');
+  const quotes = fc.array(fc.record({ exchange, bid: small, ask: small, bidSize: small, askSize: small, gap: small }), {
+    minLength: 30,
+  });
+  const property = fc.property(quotes, (all) => {
+    const { book, quote } = open({}, { maxQuoteAgeSeconds: 4 });
+    for (const { exchange, bid, ask, gap, ...sizes } of all) {
+      quote(exchange, bid, ask, { after: gap * SECOND, ...sizes });
+      expect(book.best).toEqual(new SymbolBook('ABC', book.stored).best);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -66,7 +66,8 @@ export class SymbolBook {
     this.askTracker = new Tracker('ask', stored?.states[1]);
     this.prices = new Statistics(stored?.prices);
     this.sizes = new Statistics(stored?.sizes);
-    this.findBest();
+    this.findBestBid();
+    this.findBestAsk();
   }
 
   /** The exchange's standing quote, which is empty at first. */
@@ -83,7 +84,10 @@ export class SymbolBook {
     const oldest = time - this.quotedAt >= OVERNIGHT ? time : time - maxAge;
     if (time > this.quotedAt) this.quotedAt = time;
     if (oldest > 0) for (const quote of this.quotes) if (quote.time < oldest) quote.bidSize = quote.askSize = 0;
-    this.findBest();
+    // A side stands while its best quote does, unless the latest is as good. The best one is as good as itself.
+    const { bestBid, bestAsk } = this;
+    if (!bestBid || bestBid.bidSize === 0 || latest.bid >= bestBid.bid) this.findBestBid();
+    if (!bestAsk || bestAsk.askSize === 0 || latest.ask <= bestAsk.ask) this.findBestAsk();
   }
 
   get best(): BestPrices {
@@ -118,24 +122,21 @@ export class SymbolBook {
   }
 
   /** At the same price the larger size wins, and then the earlier quote. */
-  private findBest(): void {
-    let bid: ExchangeQuote | undefined;
-    let ask: ExchangeQuote | undefined;
+  private findBestBid(): void {
+    let best: ExchangeQuote | undefined;
     for (const it of this.quotes) {
-      if (
-        it.bid > 0 &&
-        it.bidSize > 0 &&
-        (!bid || (it.bid - bid.bid || it.bidSize - bid.bidSize || bid.time - it.time) > 0)
-      )
-        bid = it;
-      if (
-        it.ask > 0 &&
-        it.askSize > 0 &&
-        (!ask || (ask.ask - it.ask || it.askSize - ask.askSize || ask.time - it.time) > 0)
-      )
-        ask = it;
+      if (!(it.bid > 0 && it.bidSize > 0)) continue;
+      if (!best || (it.bid - best.bid || it.bidSize - best.bidSize || best.time - it.time) > 0) best = it;
     }
-    this.bestBid = bid;
-    this.bestAsk = ask;
+    this.bestBid = best;
+  }
+
+  private findBestAsk(): void {
+    let best: ExchangeQuote | undefined;
+    for (const it of this.quotes) {
+      if (!(it.ask > 0 && it.askSize > 0)) continue;
+      if (!best || (best.ask - it.ask || it.askSize - best.askSize || best.time - it.time) > 0) best = it;
+    }
+    this.bestAsk = best;
   }
 }

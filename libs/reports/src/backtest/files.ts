@@ -1,6 +1,5 @@
 import { toIso } from '@tranche/contracts';
 import { csvFile } from '../csv';
-import { SIGNALS_FILE } from '../factors/factor-files';
 import type { OutputFile } from '../output-folder';
 import { pageFile } from '../page/shell';
 import type { HistorySpool } from './history-spool';
@@ -15,6 +14,18 @@ export interface RecordedBacktest extends BacktestRun {
   readonly history: HistorySpool;
   readonly market: MarketSamples;
 }
+
+const SIGNALS_FILE = csvFile<BacktestRun>(
+  'signals.csv',
+  'time,firedAt,strategy,venue,symbol,score,side,quantity,orderId,status,filledQuantity,averagePrice',
+  ({ result }) => {
+    const orders = new Map(result.orders.map((order) => [order.id, order]));
+    return result.signals.map((signal) => {
+      const { state = 'Refused', filledQuantity = '0', averagePrice } = orders.get(signal.orderId ?? '') ?? {};
+      return { ...signal, status: signal.orderId ? state : 'Capped', filledQuantity, averagePrice };
+    });
+  },
+);
 
 export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
   {

@@ -3,8 +3,6 @@ import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '@tranche/contracts';
 import { sqlText, withConnection } from '@tranche/datafiles';
-import type { BacktestRun } from '../backtest/run';
-import { csvFile } from '../csv';
 import { OutputFolder, type OutputFile } from '../output-folder';
 import type { FactorTable } from './factor-table';
 
@@ -16,18 +14,6 @@ export const factorsFile = (
   mark,
   content: ({ factors }) => factors.read(),
 });
-
-export const SIGNALS_FILE = csvFile<BacktestRun>(
-  'signals.csv',
-  'time,firedAt,strategy,venue,symbol,score,side,quantity,orderId,status,filledQuantity,averagePrice',
-  ({ result }) => {
-    const orders = new Map(result.orders.map((order) => [order.id, order]));
-    return result.signals.map((signal) => {
-      const { state = 'Refused', filledQuantity = '0', averagePrice } = orders.get(signal.orderId ?? '') ?? {};
-      return { ...signal, status: signal.orderId ? state : 'Capped', filledQuantity, averagePrice };
-    });
-  },
-);
 
 export interface FactorDestination {
   readonly format: 'csv' | 'parquet';

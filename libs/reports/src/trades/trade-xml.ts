@@ -1,5 +1,5 @@
 import XmlBuilder from 'fast-xml-builder';
-import { terminalText } from '../terminal';
+import { terminalText } from '../terminal-text';
 import type { TradeReport } from './trade-report';
 
 /** XML has no way to write a control character, or these two. */

@@ -1,6 +1,6 @@
 import { InputError } from '@tranche/contracts/wire';
 import type { Alert } from '@tranche/engine';
-import { terminalText } from '@tranche/reports/terminal';
+import { terminalText } from '@tranche/reports/text';
 import { note, signature, withClient, type ChangeFlags, type RemoteFlags } from '../../remote/session';
 import { jsonLine } from './held-lines';
 

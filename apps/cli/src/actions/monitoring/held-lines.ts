@@ -3,7 +3,7 @@ import { createReadStream, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { terminalText } from '@tranche/reports/terminal';
+import { terminalText } from '@tranche/reports/text';
 
 const CHARACTERS_IN_MEMORY = 1 << 18;
 

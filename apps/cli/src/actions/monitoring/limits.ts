@@ -7,7 +7,7 @@ import {
   type PriceLimits,
   type QuoteSettings,
 } from '@tranche/monitoring';
-import { csvTable } from '@tranche/reports';
+import { csvTable } from '@tranche/reports/csv';
 import { terminalFacts, terminalTable } from '@tranche/reports/terminal';
 import { note, print, signature, withClient, type ChangeFlags } from '../../remote/session';
 

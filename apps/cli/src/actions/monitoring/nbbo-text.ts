@@ -1,6 +1,6 @@
 import type { Nbbo } from '@tranche/monitoring';
-import { csvTable, tableOf } from '@tranche/reports';
-import { terminalJson, terminalTable } from '@tranche/reports/terminal';
+import { csvTable } from '@tranche/reports/csv';
+import { tableOf, terminalJson, terminalTable } from '@tranche/reports/terminal';
 import { toStdout } from './held-lines';
 import type { NbboFlags } from './quote-files';
 

@@ -3,7 +3,8 @@ import { dataFilesOf, dateSchema, sourceSchema, validate } from '@tranche/datafi
 import { sumTrades } from '@tranche/datafiles/monitoring';
 import { timeZoneOf } from '@tranche/market';
 import { TradeTotals } from '@tranche/monitoring';
-import { pageHtml, terminalJson, tradePage, tradeReport, tradeXml, type TradeReport } from '@tranche/reports';
+import { terminalJson } from '@tranche/reports/text';
+import { pageHtml, tradePage, tradeReport, tradeXml, type TradeReport } from '@tranche/reports/trades';
 import * as z from 'zod';
 import type { SourceFlags } from '../../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from '../sources';

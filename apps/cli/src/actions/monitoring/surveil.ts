@@ -17,8 +17,8 @@ import {
   type Reason,
   type Sector,
 } from '@tranche/monitoring';
-import { csvTable } from '@tranche/reports';
-import { terminalText } from '@tranche/reports/terminal';
+import { csvTable } from '@tranche/reports/csv';
+import { terminalText } from '@tranche/reports/text';
 import * as z from 'zod';
 import type { RemoteFlags } from '../../remote/session';
 import { flagName, reportSkipped } from '../sources';

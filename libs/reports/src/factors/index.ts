@@ -1,0 +1,2 @@
+export { factorDestination, factorsFile } from './factor-files';
+export { FactorTable } from './factor-table';
