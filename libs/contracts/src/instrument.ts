@@ -10,6 +10,7 @@ import {
   type DecimalText,
   type DecimalValue,
 } from './numbers';
+import { Recent } from './recent';
 
 // Feeds carry sub-tick prints and odd lots, so scaled integers are finer than the grid.
 const DECIMALS_BELOW_TICK = 6;
@@ -73,9 +74,12 @@ export function instrumentName({ venue, symbol }: InstrumentRef): string {
   return `${symbol} on ${venue}`;
 }
 
+/** By the number of decimals. A market keeps coming back to the same prices and sizes. */
+const unscaled: Recent<number, Decimal>[] = [];
+
 /** The decimal that a scaled integer stands for. */
 export function unscale(scaled: number, decimals: number): Decimal {
-  return decimalOf(`${scaled}e-${decimals}`);
+  return (unscaled[decimals] ??= new Recent((digits) => new Decimal(`${digits}e-${decimals}`))).get(scaled);
 }
 
 /** A decimal as a scaled integer, or undefined where that would not be exact. */

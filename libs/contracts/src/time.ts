@@ -1,3 +1,5 @@
+import { Recent } from './recent';
+
 /** Microseconds since the epoch, or a span of them. */
 export type Micros = number;
 
@@ -11,15 +13,19 @@ export function seconds(count: number): Micros {
   return Math.round(count * SECOND);
 }
 
-/** Every reply and event prints times, and most fall in the same minute as the one before. */
-let printed = { minute: NaN, text: '' };
+/** Every view of an order prints several times, nearly all of today or tomorrow. */
+const dates = new Recent((day: number): string => new Date((day * DAY) / MILLISECOND).toISOString().slice(0, -13));
+
+const padded = (figure: number, digits: number): string => String(Math.floor(figure)).padStart(digits, '0');
+const TWO_DIGITS = Array.from({ length: 60 }, (_, figure) => padded(figure, 2));
 
 /** ISO 8601 in UTC, with milliseconds, and microseconds where there are any. */
 export function toIso(time: Micros): string {
-  const minute = Math.floor(time / MINUTE) * MINUTE;
-  if (minute !== printed.minute) printed = { minute, text: new Date(minute / MILLISECOND).toISOString().slice(0, -7) };
-  const digits = String(time - minute).padStart(8, '0');
-  return `${printed.text}${digits.slice(0, 2)}.${digits.slice(2, time % MILLISECOND === 0 ? 5 : 8)}Z`;
+  const day = Math.floor(time / DAY);
+  const second = Math.floor((time - day * DAY) / SECOND);
+  const micros = Math.floor(time - day * DAY - second * SECOND);
+  const clock = `${TWO_DIGITS[Math.floor(second / 3_600)]}:${TWO_DIGITS[Math.floor(second / 60) % 60]}:${TWO_DIGITS[second % 60]}`;
+  return `${dates.get(day)}${clock}.${micros % MILLISECOND === 0 ? padded(micros / MILLISECOND, 3) : padded(micros, 6)}Z`;
 }
 
 /** Reads a valid ISO 8601 time with a zone. Digits below a microsecond are dropped. */

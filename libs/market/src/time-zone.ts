@@ -9,11 +9,12 @@ interface DayOffsets {
 
 /** Converts between UTC and a zone's wall clock. `Intl` is slow, so it is asked about each day only once. */
 export class TimeZone {
-  private readonly format: Intl.DateTimeFormat;
+  /** Absent for UTC: the first of these takes tens of milliseconds to load. */
+  private readonly format: Intl.DateTimeFormat | undefined;
   private readonly days = new Map<number, DayOffsets>();
 
   constructor(name: string) {
-    this.format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+    if (name !== 'UTC') this.format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
   }
 
   /** The wall clock's reading, counted as if the zone were UTC. */
@@ -44,6 +45,7 @@ export class TimeZone {
   }
 
   private lookUp(time: Micros): Micros {
+    if (!this.format) return 0;
     const [, sign, hours = 0, minutes = 0] = /GMT(?:(.)(\d+):(\d+))?/.exec(this.format.format(time / MILLISECOND))!;
     return (sign === '+' ? 1 : -1) * (Number(hours) * 60 + Number(minutes)) * MINUTE;
   }

@@ -4,7 +4,7 @@ import { actions, guards } from './chart-behaviour';
 import type { CommandRecord, Order } from './order';
 import type { Turn } from './turn';
 
-export type ChartInput =
+type ChartInput =
   /** A deadline, a market trigger or word from the portfolio: look again. */
   | { readonly type: 'TICK' }
   | { readonly type: 'REPORT'; readonly report: ExecutionReport }

@@ -18,7 +18,7 @@ import {
   type VenueMessage,
 } from '@tranche/contracts';
 import { countTowardsPace } from './gates';
-import { instrumentRefOf, sideOf, type LegName, type Order, type WorkingChild } from './order';
+import { copyOfChild, instrumentRefOf, sideOf, type LegName, type Order, type WorkingChild } from './order';
 import { amountOf, minimumAmount, remainingAmount, unfilledQuantity } from './sizing';
 import type { Turn } from './turn';
 
@@ -43,7 +43,7 @@ export function sendChild(turn: Turn, leg: LegName, price: Decimal, quantity: De
     cancelling: undefined,
     cancelRejected: undefined,
   };
-  order.children = [...order.children, working];
+  order.children = order.children.toSpliced(order.children.length, 0, working);
   countTowardsPace(turn);
   const child = childOrderOf(order, working);
   tellVenue(turn, working, { type: 'child', child });
@@ -59,7 +59,7 @@ export function cancelChildren(
   changeChildren(turn, (child) => {
     if (child.cancelling === 'cancel' || child.cancelling === cancelling || !which(child)) return child;
     if (!child.cancelling) tellVenue(turn, child, cancelOf(turn.order, child));
-    return { ...child, cancelling };
+    return Object.assign(copyOfChild(child), { cancelling });
   });
 }
 
@@ -71,7 +71,7 @@ export function pollQuietChildren(turn: Turn): void {
       const poll = { type: 'poll', childId: child.id, parentId: order.request.id } as const;
       tellVenue(turn, child, child.cancelRejected ? cancelOf(order, child) : poll);
     }
-    return { ...child, pollAt: time + POLL_AFTER };
+    return Object.assign(copyOfChild(child), { pollAt: time + POLL_AFTER });
   });
 }
 
@@ -84,13 +84,11 @@ export function bookReport(turn: Turn, report: ExecutionReport): void {
   const { order } = turn;
   const index = order.children.findIndex((child) => child.id === report.childId);
   const before = order.children[index]!;
-  const child: WorkingChild = {
-    ...before,
-    version: report.version,
-    filled: bookFills(turn, before, report),
-    pollAt: turn.time + POLL_AFTER,
-    cancelRejected: before.cancelling && report.reason !== undefined ? true : undefined,
-  };
+  const child = copyOfChild(before);
+  child.version = report.version;
+  child.filled = bookFills(turn, before, report);
+  child.pollAt = turn.time + POLL_AFTER;
+  child.cancelRejected = before.cancelling && report.reason !== undefined ? true : undefined;
   noteSetback(turn, child, report);
   if (report.status === 'working') {
     order.children = order.children.with(index, child);

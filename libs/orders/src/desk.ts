@@ -130,7 +130,7 @@ export class OrderDesk extends Leg {
     const { turn, instrument } = this;
     const { order } = turn;
     if (!this.mayOpen()) return 'held';
-    const price = atLimit && order.terms.limitPrice ? this.priceBy({ ...this.pricing(), atLimit }) : this.price;
+    const price = atLimit && order.terms.limitPrice ? this.priceBy(this.pricing(true)) : this.price;
     if (!price) return 'held';
     const lots = (value: DecimalValue): Decimal => sizing.quantityOf(order, instrument, finiteDecimal(value), price);
     const available = lots(this.unsent);
@@ -194,11 +194,12 @@ export class OrderDesk extends Leg {
     this.turn.order.reason = reason;
   }
 
-  protected override pricing(): Pricing {
+  protected override pricing(atLimit = false): Pricing {
     const { orderType, peg, pegOffsetTicks, postOnly } = this.request;
     const { limitPrice } = this.turn.order.terms;
     if (orderType === 'market') return { limitPrice, atLimit: true };
-    return isFinishing(this.turn.order, this.time) ? { limitPrice } : { limitPrice, peg, pegOffsetTicks, postOnly };
+    if (isFinishing(this.turn.order, this.time)) return { limitPrice, atLimit };
+    return { limitPrice, atLimit, peg, pegOffsetTicks, postOnly };
   }
 
   private mayOpen(): boolean {

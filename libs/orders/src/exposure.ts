@@ -11,7 +11,6 @@ import {
   type ExposureLeg,
 } from '@tranche/contracts';
 import { needsAllowance, reserve } from './allowance';
-import { unitsOf } from './offset-leg';
 import { childrenOf, instrumentRefOf, isSettled, sideOf, type LegName, type Order } from './order';
 import * as sizing from './sizing';
 import type { Turn } from './turn';
@@ -45,11 +44,31 @@ function countedLegs(order: Order): ExposureLeg[] {
   return (Object.keys(order.filled) as LegName[]).map((leg) => legOf(order, leg, ZERO, undefined));
 }
 
-function legOf(order: Order, leg: LegName, open: Decimal, price: string | undefined): ExposureLeg {
+type Qualifiers = Pick<ExposureLeg, 'openNotional' | 'closing' | 'unsized'>;
+
+function legOf(
+  order: Order,
+  leg: LegName,
+  open: Decimal,
+  price: string | undefined,
+  { openNotional, closing, unsized }: Qualifiers = {},
+): ExposureLeg {
   const { venue, symbol } = instrumentRefOf(order, leg);
   const { filledQuantity, filledValue, fees } = order.filled[leg] ?? NO_FILLS;
-  const side = sideOf(order, leg);
-  return { venue, symbol, side, openQuantity: textOf(open), price, filledQuantity, filledValue, fees };
+  const [side, openQuantity] = [sideOf(order, leg), textOf(open)];
+  return {
+    venue,
+    symbol,
+    side,
+    openQuantity,
+    openNotional,
+    price,
+    unsized,
+    closing,
+    filledQuantity,
+    filledValue,
+    fees,
+  };
 }
 
 function openLeg(turn: Turn, finished: boolean): ExposureLeg {
@@ -64,16 +83,14 @@ function openLeg(turn: Turn, finished: boolean): ExposureLeg {
   if (!order.request.notional) return legOf(order, 'open', open, price);
   const needed = price && !finished ? sizing.quantityOf(order, turn.instrument(), open, price) : ZERO;
   const quantity = needsAllowance(turn) ? reserve(order, needed) : needed;
-  return { ...legOf(order, 'open', quantity, price), openNotional: textOf(open) };
+  return legOf(order, 'open', quantity, price, { openNotional: textOf(open) });
 }
 
 function offsetLegs(turn: Turn, open: ExposureLeg, finished: boolean): ExposureLeg[] {
   const { order, world } = turn;
   const filled = (leg: LegName): string => order.filled[leg]?.filledQuantity ?? '0';
-  const closingLeg = (leg: LegName, opened: LegName, price: string | undefined): ExposureLeg => ({
-    ...legOf(order, leg, finished ? ZERO : differenceOf(filled(opened), filled(leg)), price),
-    closing: true,
-  });
+  const closingLeg = (leg: LegName, opened: LegName, price: string | undefined): ExposureLeg =>
+    legOf(order, leg, finished ? ZERO : differenceOf(filled(opened), filled(leg)), price, { closing: true });
   const close = closingLeg('close', 'open', open.price);
   if (!order.offsets?.hedgeIn) return [close];
 
@@ -83,9 +100,11 @@ function offsetLegs(turn: Turn, open: ExposureLeg, finished: boolean): ExposureL
   if (price && !finished) {
     const [spot, future] = [turn.instrument(), turn.instrument('hedge')];
     const toOpen = sizing.unitsPerContract(spot, open.price ?? price).times(decimalOf(open.openQuantity));
-    const units = toOpen.plus(unitsOf(spot, order.filled.open)).minus(unitsOf(future, order.filled.hedge));
+    const units = toOpen
+      .plus(sizing.unitsOf(spot, order.filled.open))
+      .minus(sizing.unitsOf(future, order.filled.hedge));
     toHedge = Decimal.max(toHedge, roundDownTo(sizing.contractsFor(future, units, price), sizing.gridOf(future).lot));
   }
-  const hedge = { ...legOf(order, 'hedge', toHedge, price), ...(!price && !finished && { unsized: true }) };
+  const hedge = legOf(order, 'hedge', toHedge, price, { unsized: (!price && !finished) || undefined });
   return [close, hedge, closingLeg('unhedge', 'hedge', price)];
 }

@@ -70,11 +70,13 @@ function isWithinPace(turn: Turn): boolean {
 /** A bucket counts until a second after its latest child, so no span of a second ever holds more than the cap. */
 export function countTowardsPace(turn: Turn): void {
   const recent = lastSecond(turn);
-  const [at = -Infinity, count = 0] = recent.at(-1) ?? [];
-  const sameBucket = Math.floor(at / PACE_BUCKET) === Math.floor(turn.time / PACE_BUCKET);
-  turn.order.pace = sameBucket ? recent.with(-1, [turn.time, count + 1]) : [...recent, [turn.time, 1]];
+  const last = recent.at(-1);
+  const isSameBucket = last && Math.floor(last[0] / PACE_BUCKET) === Math.floor(turn.time / PACE_BUCKET);
+  turn.order.pace = isSameBucket
+    ? recent.with(-1, [turn.time, last[1] + 1])
+    : recent.toSpliced(recent.length, 0, [turn.time, 1]);
 }
 
 function lastSecond({ order, time }: Turn): (readonly [Micros, number])[] {
-  return order.pace?.filter(([at]) => at > time - SECOND) ?? [];
+  return order.pace?.filter((bucket) => bucket[0] > time - SECOND) ?? [];
 }

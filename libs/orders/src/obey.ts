@@ -23,8 +23,9 @@ export function obey(turn: Turn, command: OrderCommand): Verdict {
   const key = command.requestId && keyOf(command);
   if (key && wasAccepted(order, key)) return 'ok';
   if (!chartTakes(turn.state, EVENTS[command.type])) return tooLate(turn, command);
-  runChart(turn, {
+  runChart({
     type: EVENTS[command.type],
+    turn,
     command: { type: command.type, at: turn.time, operator: command.operator },
     flatten: command.type === 'terminate' ? command.flatten : undefined,
   });
@@ -48,7 +49,7 @@ function amend(turn: Turn, command: AmendCommand): Verdict {
     rememberRefused(order, key, amended.error);
     return amended;
   }
-  runChart(turn, { type: EVENTS.amend, amendment: { key, terms: amended.terms, operator: command.operator } });
+  runChart({ type: EVENTS.amend, turn, amendment: { key, terms: amended.terms, operator: command.operator } });
   return outcome()!;
 }
 

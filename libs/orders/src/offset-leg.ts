@@ -1,25 +1,10 @@
-import {
-  decimalOf,
-  differenceOf,
-  NO_FILLS,
-  roundDownTo,
-  type Decimal,
-  type DecimalValue,
-  type FillTotals,
-  type Instrument,
-} from '@tranche/contracts';
+import { differenceOf, roundDownTo, type Decimal, type DecimalValue } from '@tranche/contracts';
 import { sendChild } from './children';
 import { maySend } from './gates';
 import { finiteDecimal, Leg, type SendResult } from './leg';
 import { sideOf } from './order';
-import { contractsFor, fitChild, gridOf, lesserOf, minimumQuantity } from './sizing';
+import { contractsFor, fitChild, gridOf, lesserOf, minimumQuantity, unitsOf } from './sizing';
 import { offsetsEndAt } from './timetable';
-
-/** How much of the underlying asset has been filled. */
-export function unitsOf(instrument: Instrument, totals: FillTotals = NO_FILLS): Decimal {
-  if (instrument.inverse) return decimalOf(totals.filledValue);
-  return decimalOf(totals.filledQuantity).times(decimalOf(instrument.contractSize));
-}
 
 /** Closes or hedges at the far touch, in any state, but never more than the order has taken on. */
 export class OffsetLeg extends Leg {

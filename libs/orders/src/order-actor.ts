@@ -35,7 +35,6 @@ export type OrderReply = Reply<{ order: OrderView; warnings?: readonly string[] 
 type OrderEvent = ChildEvent | AlertEvent;
 
 const MAX_REASON_LENGTH = 500;
-const TICK = { type: 'TICK' } as const;
 
 export function createOrderKind(world: OrderWorld): ActorKind<OrderState, never, OrderMessage, OrderEvent> {
   return {
@@ -80,7 +79,7 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
     const cause = reason.slice(0, MAX_REASON_LENGTH);
     const turn = this.state && new Turn(this.world, step, this.state);
     if (turn && !turn.order.admission) {
-      runChart(turn, { type: 'FAIL', reason: cause });
+      runChart({ type: 'FAIL', turn, reason: cause });
     } else {
       const message = `Order ${this.id} could not be started: ${cause}`;
       step.emit({ type: 'alert', time: step.time, code: 'step_failed', message, orderId: this.id });
@@ -102,7 +101,7 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
     if (state.context.admission) return step.defer();
     const turn = this.begin(state, step);
     // Its wake may still be queued, and no command may revive an order whose time is up.
-    if (turn.order.endedAt === undefined && turn.time >= expiresAt(turn.order)) runChart(turn, TICK);
+    if (turn.order.endedAt === undefined && turn.time >= expiresAt(turn.order)) runChart({ type: 'TICK', turn });
     const verdict = obey(turn, command);
     this.commit(turn);
     if (verdict === 'later') return step.defer();
@@ -130,7 +129,7 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
     if (order.endedAt !== undefined || order.admission === 'refused') return turn;
     if (this.world.kills.isKilled(order.request.portfolio, order.generation)) {
       if (order.admission) settleAdmission(turn, killProblem(order.request.portfolio));
-      else runChart(turn, { type: 'TERMINATE', command: { type: 'kill', at: time, operator } });
+      else runChart({ type: 'TERMINATE', turn, command: { type: 'kill', at: time, operator } });
     }
     return turn;
   }
@@ -154,7 +153,7 @@ function isCommand(message: OrderMessage): message is OrderCommand {
 function hear(turn: Turn, notice: Notice): void {
   const { order } = turn;
   if (notice.type === 'report') {
-    if (isNews(order, notice)) runChart(turn, { type: 'REPORT', report: notice });
+    if (isNews(order, notice)) runChart({ type: 'REPORT', turn, report: notice });
     return;
   }
   if (notice.type === 'killed') return;
@@ -168,7 +167,7 @@ function hear(turn: Turn, notice: Notice): void {
   if (notice.type === 'hold' && notice.version > (order.hold?.version ?? -1)) {
     order.hold = { version: notice.version, reason: notice.reason };
   }
-  if (!order.admission && !isSettled(order)) runChart(turn, TICK);
+  if (!order.admission && !isSettled(order)) runChart({ type: 'TICK', turn });
 }
 
 function takeGrant(turn: Turn, { ask, refused }: Grant): void {
@@ -185,6 +184,8 @@ function takeGrant(turn: Turn, { ask, refused }: Grant): void {
 }
 
 function isUnchanged(before: Readonly<Order>, after: Order): boolean {
+  // Looking fields up by name is slow, and most steps change one of these.
+  if (before.children !== after.children || before.exposureVersion !== after.exposureVersion) return false;
   for (const name in after) {
     const field = name as keyof Order;
     if (before[field] !== after[field] && field !== 'triggers' && field !== 'memory') return false;

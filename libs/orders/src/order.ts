@@ -182,6 +182,24 @@ export function copyOf(order: Readonly<Order>): Order {
   } satisfies Record<keyof Order, unknown>;
 }
 
+export function copyOfChild(child: WorkingChild): { -readonly [Field in keyof WorkingChild]: WorkingChild[Field] } {
+  return {
+    id: child.id,
+    leg: child.leg,
+    price: child.price,
+    quantity: child.quantity,
+    timeInForce: child.timeInForce,
+    sentAt: child.sentAt,
+    expiresAt: child.expiresAt,
+    generation: child.generation,
+    version: child.version,
+    filled: child.filled,
+    pollAt: child.pollAt,
+    cancelling: child.cancelling,
+    cancelRejected: child.cancelRejected,
+  } satisfies Record<keyof WorkingChild, unknown>;
+}
+
 export function sideOf({ request }: Readonly<Order>, leg: LegName): Side {
   return (leg === 'open' || leg === 'unhedge') === (request.side === 'buy') ? 'buy' : 'sell';
 }

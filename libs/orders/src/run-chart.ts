@@ -1,5 +1,5 @@
 import { createActor, fromTransition, type AnyActorScope, type SnapshotFrom } from 'xstate';
-import { orderMachine, type ChartEvent, type ChartInput } from './chart';
+import { orderMachine, type ChartEvent } from './chart';
 import { ORDER_STATES, type Order, type OrderStateName } from './order';
 import type { Turn } from './turn';
 
@@ -9,7 +9,10 @@ import type { Turn } from './turn';
 function runningScope(): AnyActorScope {
   const host = createActor(fromTransition((_: AnyActorScope | undefined, __, scope) => scope, undefined));
   host.start().send({ type: 'scope' });
-  return host.getSnapshot().context!;
+  // The actor's own executor reports each action to inspectors first, and this actor has none.
+  return Object.assign(host.getSnapshot().context!, {
+    actionExecutor: ({ exec, info, params }) => exec?.(info, params),
+  } satisfies Partial<AnyActorScope>);
 }
 
 const scope = runningScope();
@@ -17,12 +20,14 @@ const snapshots = Object.fromEntries(
   ORDER_STATES.map((value) => [value, orderMachine.resolveState({ value, context: {} as Order })]),
 ) as Record<OrderStateName, SnapshotFrom<typeof orderMachine>>;
 
-export function runChart(turn: Turn, input: ChartInput): void {
-  const event: ChartEvent = { turn, ...input };
-  turn.state = orderMachine.transition({ ...snapshots[turn.state], context: turn.order }, event, scope).value;
+export function runChart(event: ChartEvent): void {
+  const { turn } = event;
+  const snapshot = snapshots[turn.state];
+  snapshot.context = turn.order;
+  turn.state = orderMachine.transition(snapshot, event, scope).value;
 }
 
 /** XState ignores an event that a state does not list. A command must be refused instead. */
-export function chartTakes(state: OrderStateName, type: ChartInput['type']): boolean {
+export function chartTakes(state: OrderStateName, type: ChartEvent['type']): boolean {
   return orderMachine.states[state]!.transitions.has(type);
 }

@@ -2,12 +2,14 @@ import {
   Decimal,
   decimalOf,
   differenceOf,
+  NO_FILLS,
   notionalOf,
   roundDownTo,
   roundUpTo,
   ZERO,
   type DecimalText,
   type DecimalValue,
+  type FillTotals,
   type Instrument,
 } from '@tranche/contracts';
 import type { Order, WorkingChild } from './order';
@@ -115,6 +117,12 @@ export function fitChild(
   if (available.minus(quantity).gte(minimum)) return quantity;
   quantity = ceiling?.lt(available) ? available.minus(minimum) : available;
   return quantity.lt(minimum) ? undefined : quantity;
+}
+
+/** How much of the underlying asset has been filled. */
+export function unitsOf(instrument: Instrument, totals: FillTotals = NO_FILLS): Decimal {
+  if (instrument.inverse) return decimalOf(totals.filledValue);
+  return decimalOf(totals.filledQuantity).times(decimalOf(instrument.contractSize));
 }
 
 /** How much of the underlying asset one unit of an instrument stands for. */

@@ -1,6 +1,13 @@
-import { Decimal, NO_FILLS, type DecimalText, type FillTotals, type Instrument } from '@tranche/contracts';
-import { type Order } from './order';
-import { filledAmount } from './sizing';
+import {
+  decimalOf,
+  NO_FILLS,
+  type Decimal,
+  type DecimalText,
+  type FillTotals,
+  type Instrument,
+} from '@tranche/contracts';
+import type { Order } from './order';
+import { filledAmount, unitsOf } from './sizing';
 import { latestMid, type OrderWorld } from './world';
 
 /** Costs are in basis points, and positive when they are against us. A figure that the data cannot give is null. */
@@ -21,10 +28,7 @@ const BPS = 10_000;
 
 /** For an inverse contract this is the harmonic mean, at which the position is worth what was paid. */
 export function averagePriceOf(instrument: Instrument, totals: FillTotals): Decimal {
-  const units = instrument.inverse
-    ? totals.filledValue
-    : new Decimal(totals.filledQuantity).times(instrument.contractSize);
-  return new Decimal(totals.filledNotional).div(units).toDecimalPlaces(instrument.priceDecimals);
+  return decimalOf(totals.filledNotional).div(unitsOf(instrument, totals)).toDecimalPlaces(instrument.priceDecimals);
 }
 
 /** In doubles: these are ratios for people to read, and what is missing runs through as NaN. */
@@ -49,7 +53,7 @@ export function tcaOf(order: Readonly<Order>, world: OrderWorld, instrument: Ins
   const missed = fillRate < 1 ? (1 - fillRate) * costBps(finalMid, arrivalMid) : 0;
   return {
     arrivalPrice: arrival?.mid ?? null,
-    marketVwap: Number.isFinite(vwap) ? new Decimal(vwap.toPrecision(10)).toFixed() : null,
+    marketVwap: Number.isFinite(vwap) ? decimalOf(vwap.toPrecision(10)).toFixed() : null,
     arrivalSlippageBps: rounded(costBps(average, arrivalMid), 1e4),
     vwapSlippageBps: rounded(costBps(average, vwap), 1e4),
     shortfallBps: rounded(paid + missed, 1e4),

@@ -1,5 +1,6 @@
 import {
   Decimal,
+  decimalOf,
   instrumentName,
   refusal,
   seconds,
@@ -62,7 +63,8 @@ export function checkTerms(
   const finishAt =
     request.finishSeconds &&
     calendar.addTradingTime(terms.startAt, Math.max(0, tradingTime - seconds(request.finishSeconds)));
-  return { ok: true, terms: { ...terms, finishAt }, warnings };
+  const { size, limitPrice, startAt, endAt } = terms;
+  return { ok: true, terms: { size, limitPrice, startAt, endAt, finishAt }, warnings };
 }
 
 function isSpreadBeyondBand({ market, setup }: OrderWorld, instrument: Instrument, { side }: OrderRequest): boolean {
@@ -104,7 +106,7 @@ function proposalOf(
   return {
     request,
     instrument,
-    size: new Decimal(size),
+    size: decimalOf(size),
     startAt,
     endAt,
     minimum: minimumAmount({ request }, instrument, limitBinds ? limitPrice : mid),

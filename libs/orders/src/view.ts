@@ -1,4 +1,12 @@
-import { NO_FILLS, SECOND, toIso, type DecimalText, type Side } from '@tranche/contracts';
+import {
+  NO_FILLS,
+  SECOND,
+  toIso,
+  type DecimalText,
+  type FillTotals,
+  type Instrument,
+  type Side,
+} from '@tranche/contracts';
 import { instrumentIn } from '@tranche/market';
 import type { ArbitrageReport } from './algorithms/arbitrage-ledger';
 import { childrenOf, isSettled, sideOf } from './order';
@@ -45,30 +53,20 @@ export interface OrderView extends OrderRequest, Partial<ArbitrageReport> {
   readonly details?: unknown;
 }
 
-type Costly = 'startTime' | 'endTime' | 'submittedAt' | 'endedAt' | 'remaining' | 'averagePrice' | 'tca';
-type Figures = Pick<OrderView, Costly> & { readonly report: object | undefined };
-
-/** Most steps change none of the figures, so they are kept with the immutable objects that they came from. */
-const cache = new WeakMap<Terms, { readonly sources: readonly unknown[]; readonly figures: Figures }>();
-
 /** Undefined for a submit that risk has refused or not yet answered. */
 export function viewOf(state: OrderState, world: OrderWorld): OrderView | undefined {
-  const order = state.context;
-  if (order.admission) return undefined;
-  const { request, terms, filled, arrival, endedAt } = order;
-  const memory = world.algorithms.get(request.algo.type)?.report && order.memory;
-  const sources = [filled, arrival, endedAt, memory, world.market.quote(request), world.market.traded(request)];
-  const cached = cache.get(terms);
-  const isCurrent = cached?.sources.every((source, index) => source === sources[index]);
-  const figures = isCurrent ? cached!.figures : figuresOf(order, world);
-  if (!isCurrent) cache.set(terms, { sources, figures });
-  const view = assemble(state, figures);
-  return figures.report ? Object.assign(view, figures.report) : view;
+  const { admission, request, memory } = state.context;
+  if (admission) return undefined;
+  const view = commonViewOf(state, world);
+  const report =
+    memory === undefined ? undefined : world.algorithms.get(request.algo.type)?.report?.(request.algo, memory);
+  return report ? Object.assign(view, report) : view;
 }
 
 /** Field by field: every reply holds a view, and spreading this many would double the cost of a command. */
-function assemble({ value, context: order }: OrderState, figures: Figures): OrderView {
-  const { request, terms, lastCommand } = order;
+function commonViewOf({ value, context: order }: OrderState, world: OrderWorld): OrderView {
+  const { request, terms, lastCommand, endedAt } = order;
+  const instrument = instrumentIn(world.setup, request);
   const totals = order.filled.open ?? NO_FILLS;
   return {
     id: request.id,
@@ -86,46 +84,36 @@ function assemble({ value, context: order }: OrderState, figures: Figures): Orde
     pegOffsetTicks: request.pegOffsetTicks,
     postOnly: request.postOnly,
     limitPrice: terms.limitPrice,
-    startTime: figures.startTime,
-    endTime: figures.endTime,
+    startTime: toIso(terms.startAt),
+    endTime: toIso(terms.endAt),
     durationSeconds: (terms.endAt - terms.startAt) / SECOND,
     finishSeconds: request.finishSeconds,
     algo: request.algo,
     portfolio: request.portfolio,
     operator: request.operator,
     batchId: request.batchId,
-    submittedAt: figures.submittedAt,
-    endedAt: figures.endedAt,
+    submittedAt: toIso(order.submittedAt),
+    endedAt: endedAt === undefined ? undefined : toIso(endedAt),
     lastCommand: { type: lastCommand.type, time: toIso(lastCommand.at), operator: lastCommand.operator },
     filledQuantity: totals.filledQuantity,
     filledNotional: totals.filledNotional,
-    remaining: figures.remaining,
-    averagePrice: figures.averagePrice,
+    remaining: remainingAmount(order).toFixed(),
+    averagePrice: order.filled.open ? averagePriceText(instrument, totals) : null,
     fees: totals.fees,
     workingQuantity: workingQuantity(childrenOf(order, 'open')).toFixed(),
     workingChildren: order.children.map((child) => childViewOf(order, child)),
     childCount: order.childCount,
-    tca: figures.tca,
+    tca: tcaOf(order, world, instrument),
   } satisfies OrderView & Record<keyof OrderRequest, unknown>;
 }
 
-function figuresOf(order: Readonly<Order>, world: OrderWorld): Figures {
-  const { request, terms, endedAt, filled } = order;
-  const instrument = instrumentIn(world.setup, request);
-  return {
-    startTime: toIso(terms.startAt),
-    endTime: toIso(terms.endAt),
-    submittedAt: toIso(order.submittedAt),
-    endedAt: endedAt === undefined ? undefined : toIso(endedAt),
-    remaining: remainingAmount(order).toFixed(),
-    averagePrice: filled.open ? averagePriceOf(instrument, filled.open).toFixed() : null,
-    tca: tcaOf(order, world, instrument),
-    report: reportOf(order, world),
-  };
-}
+/** Its long division would be the dearest part of a view, and only a fill changes it. */
+const averagePrices = new WeakMap<FillTotals, DecimalText>();
 
-function reportOf({ request: { algo }, memory }: Readonly<Order>, { algorithms }: OrderWorld): object | undefined {
-  return memory === undefined ? undefined : algorithms.get(algo.type)?.report?.(algo, memory);
+function averagePriceText(instrument: Instrument, totals: FillTotals): DecimalText {
+  let text = averagePrices.get(totals);
+  if (text === undefined) averagePrices.set(totals, (text = averagePriceOf(instrument, totals).toFixed()));
+  return text;
 }
 
 function childViewOf(order: Readonly<Order>, child: WorkingChild): ChildView {

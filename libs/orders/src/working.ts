@@ -63,11 +63,13 @@ function markArrival(turn: Turn): void {
   const { order, time, world } = turn;
   if (time < order.terms.startAt) return turn.waitFor('its start time');
   if (order.arrival?.mid !== undefined) return;
-  const { mid, ...traded } = markOf(turn);
+  const now = markOf(turn);
   const age = time - (world.market.quote(order.request)?.time ?? -Infinity);
+  const mid = age <= seconds(world.setup.risk.maxBookAgeSeconds) ? now.mid : undefined;
   // A shard that has just been taken over knows nothing yet, which does not mean that nothing has traded.
-  if (!order.arrival || (order.arrival.volume === undefined && traded.volume !== undefined)) order.arrival = traded;
-  if (mid && age <= seconds(world.setup.risk.maxBookAgeSeconds)) order.arrival = { ...order.arrival, mid };
+  const first =
+    !order.arrival || (order.arrival.volume === undefined && now.volume !== undefined) ? now : order.arrival;
+  if (first === now || mid) order.arrival = { mid, volume: first.volume, turnover: first.turnover };
 }
 
 /** An order that has ended closes and hedges for a bounded time, then says what it could not. */

@@ -5,6 +5,7 @@ import {
   differenceOf,
   NO_FILLS,
   textOf,
+  shareOf,
   toIso,
   ZERO,
   type DecimalText,
@@ -19,7 +20,6 @@ import { lesserOf } from '../sizing';
 // The ledger is journalled with each step, so its lists are bounded. Its totals are exact whatever is left out.
 const POSITIONS_KEPT = 20;
 const FILLS_KEPT = 5;
-const VALUE_DECIMALS = 18;
 
 /** What one report added. `value` is in the currency that the leg settles in. */
 type Fill = readonly [at: Micros, quantity: DecimalText, value: DecimalText];
@@ -81,12 +81,6 @@ export function emptyLedger(contractSize: DecimalText): Ledger {
 }
 
 const minus = (sum: DecimalText, change: Decimal | DecimalText): DecimalText => textOf(differenceOf(sum, change));
-
-export function shareOf(value: Decimal | DecimalText, part: Decimal, whole: Decimal | DecimalText): Decimal {
-  return part.eq(decimalOf(whole))
-    ? decimalOf(value)
-    : part.times(decimalOf(value)).div(decimalOf(whole)).toDecimalPlaces(VALUE_DECIMALS);
-}
 
 /** Books what each leg has filled since the last call. */
 export function bookFills(desk: OrderDesk, stored: Ledger, hedged: boolean): Ledger {
@@ -170,7 +164,15 @@ export function heldQuantity({ booked }: Ledger): Decimal {
   return differenceOf(booked.open?.filledQuantity ?? '0', booked.close?.filledQuantity ?? '0');
 }
 
+/** Every view shows the report, which takes a division for each listed fill. */
+const reports = new WeakMap<Ledger, ArbitrageReport>();
+
 export function reportOf(ledger: Ledger): ArbitrageReport {
+  if (!reports.has(ledger)) reports.set(ledger, newReportOf(ledger));
+  return reports.get(ledger)!;
+}
+
+function newReportOf(ledger: Ledger): ArbitrageReport {
   const fillView = ([at, quantity, value]: Fill): FillView => ({
     time: toIso(at),
     quantity,

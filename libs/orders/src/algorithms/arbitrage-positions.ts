@@ -1,8 +1,17 @@
-import { Decimal, instrumentKey, notionalOf, toIso, ZERO, type FillEvent, type Setup } from '@tranche/contracts';
+import {
+  Decimal,
+  instrumentKey,
+  notionalOf,
+  shareOf,
+  toIso,
+  ZERO,
+  type FillEvent,
+  type Setup,
+} from '@tranche/contracts';
 import { instrumentIn } from '@tranche/market';
 import { lesserOf } from '../sizing';
 import type { OrderView } from '../view';
-import { shareOf, type ArbitrageReport } from './arbitrage-ledger';
+import type { ArbitrageReport } from './arbitrage-ledger';
 
 type FillView = ArbitrageReport['positions'][number]['buys'][number];
 

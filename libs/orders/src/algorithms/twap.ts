@@ -92,7 +92,7 @@ function sendSlice(desk: OrderDesk, given: Parameters, schedule: Schedule): Sche
   const wait = sent === slices ? seconds(given.repriceSeconds) : lost < gap ? gap - lost : gap;
   const nextAt = calendar.addTradingTime(time, wait);
   desk.wakeAt(nextAt);
-  return { ...schedule, sent, nextAt };
+  return { slices, sent, nextAt, interval, endAt: schedule.endAt };
 }
 
 function sliceAmount(desk: OrderDesk, { sizeJitter }: Parameters, slices: number, number: number): Decimal {

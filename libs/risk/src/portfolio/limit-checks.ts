@@ -46,7 +46,8 @@ export function addsRisk(outlook: Outlook, leg: CountedLeg): boolean {
 
 /** The reason to refuse a leg, or undefined. */
 export function breachOf(outlook: Outlook, leg: CountedLeg, limits: PortfolioLimits, time: Micros): string | undefined {
-  const question = { ...outlook, leg, instrument: outlook.prices.instrument(leg), limits, time };
+  const { prices, positions, open } = outlook;
+  const question = { prices, positions, open, leg, instrument: prices.instrument(leg), limits, time };
   const breach = orderNotional(question) ?? sellable(question);
   if (breach || Object.keys(limits).length === 0 || !addsRisk(outlook, leg)) return breach;
   return positionNotional(question) ?? openNotional(question) ?? markable(question);

@@ -113,7 +113,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     const row: OrderRow = { kind: 'order', id, version, legs, grant: known };
     if (finished) {
       const filled = legs.filter((leg) => leg.filledQuantity !== '0').map(emptied);
-      this.orders.put({ ...row, legs: filled, finishedAt: step.time }, step);
+      this.orders.put({ kind: 'order', id, version, legs: filled, grant: known, finishedAt: step.time }, step);
     } else this.orders.put(row, step);
     this.watchLoss(step);
     if (ask === undefined || finished) return;

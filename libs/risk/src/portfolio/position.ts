@@ -4,6 +4,7 @@ import {
   decimalOf,
   differenceOf,
   settlementValueOf,
+  shareOf,
   textOf,
   ZERO,
   type DecimalText,
@@ -15,8 +16,6 @@ import {
 import { calendarOf } from '@tranche/market';
 import type { PositionRow } from './stored';
 
-// Division is the one inexact step. What it rounds off stays in the cost, so a closed position's profit is exact.
-const COST_DECIMALS = 18;
 const PRICE_DIGITS = 15;
 
 /** The change in one leg's totals. A bust makes it negative, and a corrected price leaves its quantity at zero. */
@@ -30,6 +29,12 @@ export interface Trade {
 export function flatPosition({ venue, symbol }: Instrument): PositionRow {
   const money = { cost: '0', realized: '0', fees: '0', profitBeforeToday: '0' };
   return { kind: 'position', venue, symbol, quantity: '0', boughtToday: '0', ...money };
+}
+
+/** Spelt out, because it is made for each fill and a spread of a spread is several times slower. */
+function copyOf(position: PositionRow): { -readonly [Field in keyof PositionRow]: PositionRow[Field] } {
+  const { kind, venue, symbol, quantity, cost, realized, fees, mark, day, boughtToday, profitBeforeToday } = position;
+  return { kind, venue, symbol, quantity, cost, realized, fees, mark, day, boughtToday, profitBeforeToday };
 }
 
 /** Adds an opening position to what is held already, since a setup may list several lots. */
@@ -78,16 +83,18 @@ export function dayProfitOf(position: PositionRow, instrument: Instrument): Deci
 export function marked(position: PositionRow, instrument: Instrument, time: Micros, price?: DecimalText): PositionRow {
   const mark = price ?? position.mark;
   if (mark === undefined) return position;
-  let next = position;
-  if (next.mark === undefined) {
-    const cost = next.cost ?? settlementValueOf(instrument, new Decimal(next.quantity).abs(), mark).toFixed();
-    next = { ...next, mark, cost };
-  }
   const day = calendarOf(instrument.calendar).tradingDay(time);
-  if (next.day !== day) {
-    next = { ...next, day, boughtToday: '0', profitBeforeToday: netProfitOf(next, instrument)!.toFixed() };
+  if (mark === position.mark && day === position.day) return position;
+  const next = copyOf(position);
+  next.mark ??= mark;
+  next.cost ??= textOf(settlementValueOf(instrument, decimalOf(next.quantity).abs(), mark));
+  if (day !== next.day) {
+    next.day = day;
+    next.boughtToday = '0';
+    next.profitBeforeToday = textOf(netProfitOf(next, instrument)!);
   }
-  return next.mark === mark ? next : { ...next, mark };
+  next.mark = mark;
+  return next;
 }
 
 /** Average cost. A trade that goes through zero closes the position and opens the other way with the rest. */
@@ -95,20 +102,20 @@ export function traded(position: PositionRow, instrument: Instrument, trade: Tra
   if (trade.quantity.lte(ZERO)) return corrected(position, instrument, trade);
   const isBuy = trade.side === 'buy';
   const held = decimalOf(position.quantity);
-  let cost = decimalOf(position.cost!);
-  let { realized, boughtToday } = position;
-  if (held.isZero() || held.isNegative() !== isBuy) cost = cost.plus(trade.value);
+  const cost = decimalOf(position.cost!);
+  const next = copyOf(position);
+  if (held.isZero() || held.isNegative() !== isBuy) next.cost = textOf(cost.plus(trade.value));
   else {
     const closed = Decimal.min(held.abs(), trade.quantity);
     const closedCost = shareOf(cost, closed, held.abs());
     const closedValue = shareOf(trade.value, closed, trade.quantity);
-    realized = addTo(realized, profitOf(instrument, held, closedCost, closedValue));
-    cost = cost.minus(closedCost).plus(trade.value).minus(closedValue);
+    next.realized = addTo(position.realized, profitOf(instrument, held, closedCost, closedValue));
+    next.cost = textOf(cost.minus(closedCost).plus(trade.value).minus(closedValue));
   }
-  if (isBuy) boughtToday = addTo(boughtToday, trade.quantity);
-  const quantity = textOf(isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity));
-  const fees = addTo(position.fees, trade.fees);
-  return { ...position, quantity, cost: textOf(cost), realized, fees, boughtToday };
+  if (isBuy) next.boughtToday = addTo(position.boughtToday, trade.quantity);
+  next.quantity = textOf(isBuy ? held.plus(trade.quantity) : held.minus(trade.quantity));
+  next.fees = addTo(position.fees, trade.fees);
+  return next;
 }
 
 /** Takes a trade out of the cost where the position still holds it. Otherwise the difference is realised. */
@@ -129,8 +136,4 @@ function corrected(position: PositionRow, instrument: Instrument, { side, quanti
     fees: ZERO,
   };
   return { ...traded(charged, instrument, opposite), boughtToday };
-}
-
-function shareOf(amount: Decimal, part: Decimal, whole: Decimal): Decimal {
-  return part.eq(whole) ? amount : amount.times(part).div(whole).toDecimalPlaces(COST_DECIMALS);
 }

@@ -1,5 +1,5 @@
 import type { Address, Step } from '../actor';
-import type { Letter } from '../records';
+import type { Change, Letter } from '../records';
 
 export interface Outgoing {
   readonly to: Address;
@@ -7,11 +7,24 @@ export interface Outgoing {
   readonly message: unknown;
 }
 
+/** Up to this many, comparing their keys is cheaper than a map. */
+const FEW_ROWS = 4;
+
+const isLastOfItsKey = (change: Change<unknown>, index: number, changes: readonly Change<unknown>[]): boolean =>
+  changes.findLastIndex((other) => other[0] === change[0]) === index;
+
+/** Most lists get one item, and a push onto an empty array makes room for seventeen. */
+function appended<Item>(list: Item[] | undefined, item: Item): Item[] {
+  if (list === undefined) return [item];
+  list.push(item);
+  return list;
+}
+
 /** What one step asks for. Most market ticks ask for nothing, so nothing is allocated until it is needed. */
 export class Effects implements Step {
   changed = false;
   state: unknown;
-  rows: Map<string, unknown> | undefined;
+  private puts: Change<unknown>[] | undefined;
   sends: Outgoing[] | undefined;
   broadcasts: { kind: string; message: unknown }[] | undefined;
   events: unknown[] | undefined;
@@ -23,6 +36,13 @@ export class Effects implements Step {
     private readonly outbox: ReadonlyMap<string, Letter>,
   ) {}
 
+  /** The last value of each row that was changed. */
+  get rows(): Change<unknown>[] | undefined {
+    const { puts } = this;
+    const isPlain = !puts || (puts.length <= FEW_ROWS && puts.every(isLastOfItsKey));
+    return isPlain ? puts : [...new Map(puts)];
+  }
+
   save(state: unknown): void {
     this.changed = true;
     this.state = state;
@@ -30,7 +50,7 @@ export class Effects implements Step {
 
   put(key: string, row: unknown): void {
     this.changed = true;
-    (this.rows ??= new Map()).set(key, row);
+    this.puts = appended(this.puts, [key, row] as const);
   }
 
   remove(key: string): void {
@@ -39,7 +59,7 @@ export class Effects implements Step {
 
   send(to: Address, slot: string, message: unknown): void {
     this.changed = true;
-    (this.sends ??= []).push({ to, slot, message });
+    this.sends = appended(this.sends, { to, slot, message });
   }
 
   isSending(slot: string): boolean {
@@ -48,12 +68,12 @@ export class Effects implements Step {
 
   broadcast(kind: string, message: unknown): void {
     this.changed = true;
-    (this.broadcasts ??= []).push({ kind, message });
+    this.broadcasts = appended(this.broadcasts, { kind, message });
   }
 
   emit(event: unknown): void {
     this.changed = true;
-    (this.events ??= []).push(event);
+    this.events = appended(this.events, event);
   }
 
   reply(body: unknown): void {

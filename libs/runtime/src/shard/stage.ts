@@ -147,8 +147,7 @@ export class Stage {
 
   private commit(resident: Resident, input: unknown, effects: Effects): void {
     const { address: actor, image } = resident;
-    const { state, events } = effects;
-    const rows = effects.rows && [...effects.rows];
+    const { state, rows, events } = effects;
     const outbox = effects.sends && this.route(image, effects.sends);
     if (state !== undefined) image.state = state;
     applyChanges(image.rows, rows);
