@@ -22,18 +22,20 @@ function storedActor() {
       time: now,
       save: (saved: unknown) => (state = viaJson(saved)),
       put: (key: string, row: unknown) => rows.set(key, viaJson(row)),
+      remove: (key: string) => rows.delete(key),
       emit: (alert: AlertEvent) => alerts.push(alert),
     }) as unknown as Step<never, never, AlertEvent>;
   return {
     bars,
     alerts,
-    start(own: Factor[] = []) {
+    start(own: Factor[] = [], computes = () => true) {
       const settings = withOwnFactors(factorSettingsSchema.parse({}), own);
       const onBars: ConstructorParameters<typeof FactorActor>[0]['onBars'] = (closed) => {
         const volume = actor.pipeline.columns.indexOf('volume');
         bars.push(...closed.map(({ values, flaw }) => ({ volume: values[volume], flaw })));
       };
-      actor = new FactorActor({ instruments, settings, factors: factorsOf(settings, own), isDurable: true, onBars });
+      const factors = factorsOf(settings, own);
+      actor = new FactorActor({ instruments, settings, factors, computes, isDurable: true, onBars });
       actor.restore(state, rows);
     },
     book(second: number, totalVolume: number) {
@@ -110,5 +112,18 @@ describe('the factor actor', () => {
     rig.book(20, 120);
     rig.closeMinute();
     expect(rig.bars).toEqual([{ volume: 120, flaw: 'gap' }]);
+  });
+
+  it('forgets an instrument that was away while the factors changed', () => {
+    const one = defineFactor({ stage: 'snapshot', columns: ['one'], window: () => ({}), update() {}, close: () => 1 });
+    const rig = storedActor();
+    rig.start();
+    rig.book(10, 100);
+    rig.start([one], () => false);
+    rig.book(20, 120);
+    rig.start([one]);
+    rig.book(70, 150);
+    rig.closeMinute();
+    expect(rig.bars).toEqual([{ volume: 150 }]);
   });
 });

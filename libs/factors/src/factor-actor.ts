@@ -2,7 +2,7 @@ import { instrumentName, MINUTE, toIso, type AlertEvent, type Micros, type Tape 
 import type { Actor, ActorKind, Step } from '@tranche/runtime';
 import type { Failure } from './bar-maker';
 import { Pipeline, type ClosedBar, type PipelineOptions } from './pipeline';
-import { recipeOf, restorePipeline, savePipeline, type PipelineState, type Recipe } from './saved-pipeline';
+import { SavedPipeline, type PipelineState } from './saved-pipeline';
 import type { Stored } from './storable';
 
 export const FACTORS_KIND = 'factors';
@@ -25,7 +25,7 @@ export function failureText({ column, series, time, reason }: Failure): string {
 export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, AlertEvent> {
   readonly finished = false;
   readonly pipeline: Pipeline;
-  private readonly recipe: Recipe;
+  private readonly saved: SavedPipeline;
   private bars: ClosedBar[] = [];
   private readonly failedColumns = new Set<string>();
   private failures: Failure[] = [];
@@ -43,7 +43,7 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
         this.failedColumns.add(failure.column);
       },
     });
-    this.recipe = recipeOf(options.settings, options.factors);
+    this.saved = new SavedPipeline(this.pipeline, options);
   }
 
   get deadline(): Micros {
@@ -59,7 +59,7 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
 
   /** Only the first call counts: after a step that threw, memory has events that the stored rows lack. */
   restore(state: PipelineState | undefined, rows: ReadonlyMap<string, Stored>): this {
-    if (state && !this.isRestored) restorePipeline(this.pipeline, this.recipe, state, rows);
+    if (state && !this.isRestored) this.saved.restore(state, rows);
     this.isRestored = true;
     return this;
   }
@@ -69,7 +69,7 @@ export class FactorActor implements Actor<PipelineState, Stored, FactorMessage, 
     this.timedEnd = pipeline.earliestEnd;
     this.bars = [];
     if (bars.length > 0) options.onBars(bars, step);
-    if (type === 'save' && options.isDurable) savePipeline(pipeline, this.recipe, step);
+    if (type === 'save' && options.isDurable) this.saved.save(step);
     this.raiseAlerts(step);
   }
 
