@@ -2,7 +2,8 @@ import { InputError } from '@tranche/contracts';
 import { dataFilesOf, type DataFile } from './data-file';
 import { isSameName } from './instrument-matcher';
 import { MINUTES_IN_DAY } from './profile-table';
-import { addSkipped, type Labels, type Skipped } from './scan-rows';
+import type { Labels } from './scan-rows';
+import { addSkipped, type Skipped } from './skipped';
 import type { Source } from './source';
 import { addVolumes } from './volume-by-minute';
 

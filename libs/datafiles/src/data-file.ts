@@ -45,7 +45,8 @@ function priceScaleOf({ table, layout, columns }: Match, { priceScale }: Source)
   return (isFixedPoint && layout.fixedPointScale) || 1;
 }
 
-async function describeFile(path: string, source: Source): Promise<DataFile> {
+/** Describes a file from its first rows only. */
+export async function describeFile(path: string, source: Source): Promise<DataFile> {
   const match = await matchLayout(path, source.columns);
   const { table, layout, columns } = match;
   const hasLists = [columns.bidPrice, columns.askPrice].some((prices = []) => holdsLists(table, prices));
@@ -61,7 +62,6 @@ async function describeFile(path: string, source: Source): Promise<DataFile> {
   };
 }
 
-/** Describes each file of a source in turn, from its first rows only. */
 export async function* dataFilesOf(source: Source): AsyncGenerator<DataFile> {
   for (const path of await findFiles(source.path)) yield await describeFile(path, source);
 }

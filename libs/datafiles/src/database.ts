@@ -30,7 +30,8 @@ async function createInstance(threading: Threading): Promise<DuckDBInstance> {
     // These hide the latency of remote files, and on local ones only take memory.
     async_threads: '0',
     read_ahead_depth: '0',
-    memory_limit: `${Math.max(2, threads) * MEGABYTES_PER_THREAD}MB`,
+    // A sort spills to disk at this. Streams hold little and cannot spill, but several may run at once.
+    memory_limit: `${(threading === 'serial' ? MAX_THREADS : Math.max(2, threads)) * MEGABYTES_PER_THREAD}MB`,
     temp_directory: join(tmpdir(), `tranche-sort-${randomUUID()}`),
   });
 }

@@ -1,7 +1,7 @@
 import type { Micros } from '@tranche/contracts';
 import { BrokenCell } from './broken-row';
 import { NumberColumn, type Decoder, type DecoderContext, type Origin } from './decoder';
-import { addSkipped } from './scan-rows';
+import { addSkipped } from './skipped';
 import type { Vectors } from './vectors';
 
 export function required(value: number, field: 'price' | 'quantity' | 'volume'): number {

@@ -3,7 +3,7 @@ import { BrokenCell } from './broken-row';
 import { BuiltBooks } from './built-books';
 import { required } from './decode-trades';
 import { NumberColumn, type Decoder, type DecoderContext, type Origin } from './decoder';
-import { addSkipped } from './scan-rows';
+import { addSkipped } from './skipped';
 import { MAX_DEPTH } from './source';
 import type { Vectors } from './vectors';
 

@@ -2,7 +2,7 @@ import type { Micros } from '@tranche/contracts';
 import type { DataFile } from './data-file';
 import type { EventWriter } from './event-writer';
 import type { Scaler } from './scaler';
-import type { Skipped } from './scan-rows';
+import type { Skipped } from './skipped';
 import type { Vectors } from './vectors';
 
 export interface ReadOptions {

@@ -8,7 +8,8 @@ import { UpdateDecoder } from './decode-updates';
 import type { Decoder, DecoderContext, Origin, ReadOptions } from './decoder';
 import type { EventWriter } from './event-writer';
 import { NoScaler, Scaler } from './scaler';
-import type { Batch, Labels, RowReader, Skipped } from './scan-rows';
+import type { Batch, Labels, RowReader } from './scan-rows';
+import type { Skipped } from './skipped';
 
 const CELLS_WORTH_A_WRITE = 2 ** 16;
 const DECODERS = { book: BookDecoder, update: UpdateDecoder, quote: QuoteDecoder, trade: TradeDecoder };

@@ -2,12 +2,17 @@ import { BookField, EventField, EventKind, TRADE_SIZE, TradeField, type Micros }
 import type { Run } from './merge-runs';
 import type { Spool } from './spool';
 
-/** Writes one file's events of one kind into a spool, and keeps their totals. */
-export class EventWriter {
-  count = 0;
+export interface Written extends Omit<Run, 'instruments'> {
+  readonly count: number;
   /** The time of each instrument's last event, or 0. */
   readonly endsAt: Float64Array;
+}
+
+/** Writes one file's events of one kind into a spool, and keeps their totals. */
+export class EventWriter {
+  private count = 0;
   private firstTime: Micros = 0;
+  private readonly endsAt: Float64Array;
 
   constructor(
     readonly spool: Spool,
@@ -18,8 +23,9 @@ export class EventWriter {
     this.endsAt = new Float64Array(instrumentCount);
   }
 
-  get run(): Run {
-    return { spool: this.spool, start: this.start, end: this.spool.length, firstTime: this.firstTime };
+  get written(): Written {
+    const { spool, start, firstTime, count, endsAt } = this;
+    return { spool, start, end: spool.length, firstTime, count, endsAt };
   }
 
   trade(time: Micros, instrument: number, price: number, quantity: number, side: number, order: number): void {

@@ -26,7 +26,7 @@ export class InstrumentMatcher {
   private readonly venuesInFile = new Map<number, string>();
   private matchedAny = false;
 
-  constructor(private readonly instruments: readonly Instrument[]) {
+  constructor(readonly instruments: readonly Instrument[]) {
     instruments.forEach(({ symbol }, index) => {
       this.bySymbol.set(loosely(symbol), [...(this.bySymbol.get(loosely(symbol)) ?? []), index]);
     });

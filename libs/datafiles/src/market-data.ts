@@ -1,14 +1,19 @@
+import { availableParallelism } from 'node:os';
 import { InputError, type CalendarName, type Instrument, type Micros, type Tape } from '@tranche/contracts';
-import { dataFilesOf, type DataFile } from './data-file';
-import type { Origin, ReadOptions } from './decoder';
-import { EventReader } from './event-reader';
-import { EventWriter } from './event-writer';
+import { describeFile } from './data-file';
+import type { ReadOptions } from './decoder';
+import { findFiles } from './find-files';
+import { inLanes } from './in-lanes';
 import { InstrumentFinder } from './instrument-finder';
 import { InstrumentMatcher } from './instrument-matcher';
 import { mergeRuns, type Run } from './merge-runs';
-import { addSkipped, scanRows, type Skipped } from './scan-rows';
+import { readEvents, type FileEvents, type Matcher, type Spools } from './read-events';
+import { addAllSkipped, type Skipped } from './skipped';
 import type { Source } from './source';
 import { Spool } from './spool';
+
+/** DuckDB reads a file on one core, and the one thread that decodes the rows keeps up with about three. */
+const MAX_FILES_AT_ONCE = 3;
 
 export interface MarketData {
   readonly eventCount: number;
@@ -25,8 +30,6 @@ export interface MarketData {
   close(): Promise<void>;
 }
 
-type Matcher = Pick<InstrumentMatcher, 'timezoneOf' | 'indexOf' | 'assertMatched'>;
-
 const earliest = (runs: readonly Run[]): Micros | null =>
   runs.reduce<Micros | null>((time, run) => Math.min(time ?? Infinity, run.firstTime), null);
 
@@ -34,12 +37,11 @@ class SpooledData implements MarketData {
   eventCount = 0;
   readonly endsAt: (Micros | null)[];
   readonly skipped: Skipped = {};
-  private readonly readings = new Set<string>();
   private readonly runs: Record<'trades' | 'books', Run[]> = { trades: [], books: [] };
 
   constructor(
-    private readonly instruments: readonly Instrument[],
-    private readonly spools: Readonly<Record<'trades' | 'books', Spool>>,
+    instruments: readonly Instrument[],
+    private readonly lanes: readonly Spools[],
   ) {
     this.endsAt = instruments.map(() => null);
   }
@@ -61,36 +63,23 @@ class SpooledData implements MarketData {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.spools.trades.close(), this.spools.books.close()]);
+    await Promise.all(this.lanes.flatMap(({ trades, books }) => [trades.close(), books.close()]));
   }
 
-  async add(file: DataFile, matcher: Matcher, options: ReadOptions): Promise<void> {
-    const { instruments, spools } = this;
-    const reading = JSON.stringify({ ...file.source, path: file.table.path });
-    if (this.readings.has(reading))
-      throw new InputError(`${file.table.path} is listed twice, which would double its trades; remove one source`);
-    this.readings.add(reading);
-    const starts = { trades: spools.trades.length, books: spools.books.length };
-    const timezone = matcher.timezoneOf(file);
-    const start = (): EventReader =>
-      new EventReader({
-        ...options,
-        file,
-        instruments,
-        trades: new EventWriter(spools.trades, starts.trades, instruments.length),
-        books: new EventWriter(spools.books, starts.books, instruments.length),
-        indexOf: (labels) => matcher.indexOf(file, labels, timezone),
-      });
-    const { reader, skipped } = await scanRows<Origin, EventReader>(file, { timezone, ordered: true }, start);
-    await reader.finish();
-    for (const [reason, count] of [skipped, reader.skipped].flatMap((it) => Object.entries(it)))
-      addSkipped(this.skipped, reason, count);
+  /** Files are read at once, each with a matcher of its own. Here `matcher` hears their names in the order listed. */
+  add({ file, timezone, names, skipped, written }: FileEvents, matcher: Matcher): void {
+    const instruments: number[] = [];
+    for (const [labels, own] of names) {
+      const index = matcher.indexOf(file, labels, timezone);
+      if (typeof own === 'number') instruments[own] = Number(index);
+    }
+    addAllSkipped(this.skipped, skipped);
     for (const kind of ['trades', 'books'] as const) {
-      const writer = reader.options[kind];
-      if (writer.count > 0) this.runs[kind].push(writer.run);
-      this.eventCount += writer.count;
-      writer.endsAt.forEach((time, index) => {
-        if (time > (this.endsAt[index] ?? 0)) this.endsAt[index] = time;
+      const { count, endsAt, ...stretch } = written[kind];
+      if (count > 0) this.runs[kind].push({ ...stretch, instruments });
+      this.eventCount += count;
+      instruments.forEach((index, own) => {
+        if (endsAt[own]! > (this.endsAt[index] ?? 0)) this.endsAt[index] = endsAt[own]!;
       });
     }
   }
@@ -102,7 +91,8 @@ export function openMarketData(
   instruments: readonly Instrument[],
   options: ReadOptions = {},
 ): Promise<MarketData> {
-  return read(sources, instruments, options, () => new InstrumentMatcher(instruments));
+  const newMatcher = (): Matcher => new InstrumentMatcher(instruments);
+  return read(sources, instruments, options, { ofFile: newMatcher, ofSource: newMatcher });
 }
 
 /** Reads every instrument that the sources hold, with its statistics and unscaled. Factors need no scenario. */
@@ -112,21 +102,50 @@ export async function findMarketData(
 ): Promise<{ data: Pick<MarketData, 'tapes' | 'skipped' | 'close'>; instruments: readonly Instrument[] }> {
   const finder = new InstrumentFinder(calendar);
   const { instruments } = finder;
-  return { instruments, data: await read(sources, instruments, { statistics: true, unscaled: true }, () => finder) };
+  const matchers = { ofFile: () => new InstrumentFinder(calendar), ofSource: () => finder };
+  return { instruments, data: await read(sources, instruments, { statistics: true, unscaled: true }, matchers) };
+}
+
+interface ListedFile {
+  readonly path: string;
+  readonly source: Source;
+  readonly matcher: Matcher;
+  readonly isLastOfSource: boolean;
+}
+
+async function listFiles(sources: readonly Source[], newMatcher: () => Matcher): Promise<ListedFile[]> {
+  const files = new Map<string, ListedFile>();
+  for (const source of sources) {
+    const [paths, matcher] = [await findFiles(source.path), newMatcher()];
+    for (const path of paths) {
+      const reading = JSON.stringify({ ...source, path });
+      if (files.has(reading))
+        throw new InputError(`${path} is listed twice, which would double its trades; remove one source`);
+      files.set(reading, { path, source, matcher, isLastOfSource: path === paths.at(-1) });
+    }
+  }
+  return [...files.values()];
 }
 
 async function read(
   sources: readonly Source[],
   instruments: readonly Instrument[],
   options: ReadOptions,
-  newMatcher: () => Matcher,
+  matchers: Record<'ofFile' | 'ofSource', () => Matcher>,
 ): Promise<MarketData> {
-  const data = new SpooledData(instruments, { trades: await Spool.create(), books: await Spool.create() });
+  const files = await listFiles(sources, matchers.ofSource);
+  const lanes: Spools[] = [];
+  const data = new SpooledData(instruments, lanes);
   try {
-    for (const source of sources) {
-      const matcher = newMatcher();
-      for await (const file of dataFilesOf(source)) await data.add(file, matcher, options);
-      matcher.assertMatched(source.path);
+    while (lanes.length < Math.min(files.length, availableParallelism(), MAX_FILES_AT_ONCE))
+      lanes.push({ trades: await Spool.create(), books: await Spool.create() });
+    const readings = inLanes(files, lanes, async (listed, spools, signal) => {
+      const file = await describeFile(listed.path, listed.source);
+      return { ...listed, events: await readEvents(file, matchers.ofFile(), spools, { ...options, signal }) };
+    });
+    for await (const { events, source, matcher, isLastOfSource } of readings) {
+      data.add(events, matcher);
+      if (isLastOfSource) matcher.assertMatched(source.path);
     }
     if (sources.length > 0 && data.eventCount === 0) {
       const reasons = Object.entries(data.skipped).map(([reason, count]) => `; left out ${count} ${reason}`);

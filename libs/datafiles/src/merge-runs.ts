@@ -8,6 +8,8 @@ export interface Run {
   readonly start: number;
   readonly end: number;
   readonly firstTime: Micros;
+  /** For each instrument's number in the spool, its index on the tapes. */
+  readonly instruments: readonly number[];
 }
 
 const TAPE_CELLS = 2 ** 17;
@@ -43,9 +45,12 @@ class Cursor {
       return false;
     }
     const cells = await (this.ahead ?? this.read());
+    const { instruments } = this.run;
     let end = 0;
-    while (end < cells.length && end + cells[end + EventField.size]! <= cells.length)
-      end += cells[end + EventField.size]!;
+    while (end < cells.length && end + cells[end + EventField.size]! <= cells.length) {
+      cells[end + EventField.instrument] = instruments[cells[end + EventField.instrument]! | 0]!;
+      end += cells[end + EventField.size]! | 0;
+    }
     this.position += end;
     this.ahead = this.position < this.run.end ? this.read() : undefined;
     // A reader that stops early never asks for it.

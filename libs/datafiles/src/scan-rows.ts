@@ -3,8 +3,9 @@ import { InputError } from '@tranche/contracts';
 import { BrokenCell, explainBrokenRow } from './broken-row';
 import { cleanCell } from './csv-text';
 import type { DataFile } from './data-file';
-import { withConnection } from './database';
+import { withConnection, type Threading } from './database';
 import { NO_RECORD, RAGGED, relationOf, type Care } from './relation';
+import { addSkipped, type Skipped } from './skipped';
 import { QueryFailed, streamQuery } from './stream-query';
 import type { Vectors } from './vectors';
 
@@ -31,16 +32,11 @@ export interface RowReader<Group extends object> {
   take(batch: Batch<Group>): void | Promise<void>;
 }
 
-export type Skipped = Record<string, number>;
-
-export function addSkipped(total: Skipped, reason: string, count = 1): void {
-  total[reason] = (total[reason] ?? 0) + count;
-}
-
 export interface ScanOptions {
   readonly timezone: string;
   /** Give rows in time order, and in file order at equal times. */
   readonly ordered: boolean;
+  readonly signal?: AbortSignal;
 }
 
 export const EARLIEST = Date.UTC(1971, 0) * 1000;
@@ -67,7 +63,8 @@ class Pass<Group extends object> {
     private readonly order: 'any' | 'check' | 'sort',
   ) {}
 
-  async run(connection: DuckDBConnection, care: Care): Promise<void> {
+  async run(connection: DuckDBConnection, care: Care, signal: AbortSignal | undefined): Promise<void> {
+    signal?.throwIfAborted();
     const own = this.reader.columns.length;
     const labels = ['rawVenue', 'rawSymbol', 'rawExchange', 'skip'];
     const columns = [...this.reader.columns, 'time', `(hash(${labels.join()}) >> 11)::DOUBLE`, ...labels];
@@ -76,6 +73,7 @@ class Pass<Group extends object> {
     const sql = `SELECT ${columns.join()} FROM ${relationOf(this.file, care)} ${sort}`;
     let rowsBefore = 0;
     for await (const vectors of streamQuery(connection, sql)) {
+      signal?.throwIfAborted();
       try {
         await this.reader.take(this.batchOf(vectors));
       } catch (error) {
@@ -134,13 +132,22 @@ class Pass<Group extends object> {
   }
 }
 
+let lastSort: Promise<unknown> = Promise.resolve();
+
+/** A sort takes every core, and all the memory that DuckDB is allowed. */
+function afterOtherSorts(sort: () => Promise<void>): Promise<void> {
+  const sorted = lastSort.then(sort);
+  lastSort = sorted.catch(() => undefined);
+  return sorted;
+}
+
 /**
  * Streams a file's rows to a reader. A tidy, sorted file is read once, at full speed. Any other is begun again with
  * more care or with a sort, so `start` must give a reader that has forgotten any earlier attempt.
  */
 export async function scanRows<Group extends object, Reader extends RowReader<Group>>(
   file: DataFile,
-  { timezone, ordered }: ScanOptions,
+  { timezone, ordered, signal }: ScanOptions,
   start: () => Reader & RowReader<Group>,
 ): Promise<{ reader: Reader; skipped: Skipped }> {
   // Daily TAQ files end in a trailer, which would fail a quick pass only at its very end.
@@ -150,11 +157,9 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
     const reader = start();
     const pass = new Pass<Group>(file, reader, order);
     try {
-      await withConnection(
-        timezone,
-        (connection) => pass.run(connection, care),
-        order === 'sort' ? 'parallel' : 'serial',
-      );
+      const run = (threading: Threading): Promise<void> =>
+        withConnection(timezone, (connection) => pass.run(connection, care, signal), threading);
+      await (order === 'sort' ? afterOtherSorts(() => run('parallel')) : run('serial'));
       return { reader, skipped: pass.skipped };
     } catch (error) {
       if (error instanceof OutOfOrder) order = 'sort';

@@ -4,7 +4,8 @@ import type { DataFile } from './data-file';
 import { sqlText } from './database';
 import { UNLISTED } from './instrument-matcher';
 import { MINUTES_IN_DAY } from './profile-table';
-import { scanRows, type Batch, type Labels, type RowReader, type Skipped } from './scan-rows';
+import { scanRows, type Batch, type Labels, type RowReader } from './scan-rows';
+import type { Skipped } from './skipped';
 
 export interface VolumeOptions {
   /** The zone of the file's times, where they have none. */

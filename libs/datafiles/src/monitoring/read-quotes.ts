@@ -3,7 +3,8 @@ import type { ExchangeQuote, QuoteBoard, SymbolBook } from '@tranche/monitoring'
 import { BrokenCell } from '../broken-row';
 import type { DataFile } from '../data-file';
 import { levelColumns } from '../relation';
-import { addSkipped, scanRows, type Batch, type Labels, type RowReader, type Skipped } from '../scan-rows';
+import { scanRows, type Batch, type Labels, type RowReader } from '../scan-rows';
+import { addSkipped, type Skipped } from '../skipped';
 import { LEVEL_FIELDS } from '../source';
 import { amountOf, assertHasSymbols, placeOf, zoneOf } from './wanted-rows';
 

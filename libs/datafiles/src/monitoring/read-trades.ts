@@ -1,7 +1,8 @@
 import { InputError, type Micros } from '@tranche/contracts';
 import { BrokenCell } from '../broken-row';
 import type { DataFile } from '../data-file';
-import { addSkipped, scanRows, type Batch, type Labels, type RowReader, type Skipped } from '../scan-rows';
+import { scanRows, type Batch, type Labels, type RowReader } from '../scan-rows';
+import { addSkipped, type Skipped } from '../skipped';
 import { amountOf, assertHasSymbols, placeOf, zoneOf, type Place } from './wanted-rows';
 
 export const EMPTY_TRADES = 'trades with a price or size of zero';

@@ -3,7 +3,8 @@ import type { TradeTotals } from '@tranche/monitoring';
 import type { DataFile } from '../data-file';
 import { sqlText, withConnection } from '../database';
 import { NO_RECORD, RAGGED, relationOf, trimmed, type Care } from '../relation';
-import { addSkipped, EARLIEST, LATEST, type Skipped } from '../scan-rows';
+import { EARLIEST, LATEST } from '../scan-rows';
+import { addSkipped, type Skipped } from '../skipped';
 import { EMPTY_TRADES, readTrades, tradeCondition } from './read-trades';
 import { OTHER_INSTRUMENTS, zoneOf } from './wanted-rows';
 

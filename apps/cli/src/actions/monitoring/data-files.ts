@@ -1,4 +1,4 @@
-import { dataFilesOf, type DataFile, type Skipped } from '@tranche/datafiles';
+import { addAllSkipped, dataFilesOf, type DataFile, type Skipped } from '@tranche/datafiles';
 import { assertListedOnce } from '@tranche/datafiles/monitoring';
 import type { SourceFlags } from '../../source-flags';
 import { sourceFromFlags } from '../sources';
@@ -12,9 +12,7 @@ export async function readEach(
   await assertListedOnce(paths);
   const total: Skipped = {};
   for (const path of paths) {
-    for await (const file of dataFilesOf(sourceFromFlags(path, flags))) {
-      for (const [reason, count] of Object.entries(await read(file))) total[reason] = (total[reason] ?? 0) + count;
-    }
+    for await (const file of dataFilesOf(sourceFromFlags(path, flags))) addAllSkipped(total, await read(file));
   }
   return total;
 }
