@@ -26,6 +26,8 @@ async function createInstance(threading: Threading): Promise<DuckDBInstance> {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     enable_external_file_cache: 'false',
+    // It turns a long IN list into a join, which holds short chunks back and so gives a file's rows out of order.
+    disabled_optimizers: 'in_clause',
     threads: String(threads),
     // These hide the latency of remote files, and on local ones only take memory.
     async_threads: '0',

@@ -119,3 +119,14 @@ it('holds large sizes of a coin that is counted to eight decimals', async () => 
   const lines = await read(CLEAN.replace('1200', '2500000.12345678'), {}, { lotSize: '0.00000001' });
   expect(lines[0]).toContain('10.5x2500000.12345678');
 });
+
+it('keeps the order of the rows across the pieces that a long file is read in', async () => {
+  // At 33 bytes a row, the first 2 MiB end in a chunk so short that DuckDB would hold it back if it could.
+  const sizes = Array.from({ length: 70_000 }, (_, index) => 1_000_000 + index);
+  const rows = sizes.map((size) => `1773412200000,ABC,10,${size},buy\n`);
+  const lines = await read(`${HEADER}\n${rows.join('')}`);
+  expect(lines.findIndex((line, index) => !line.endsWith(`x${sizes[index]}`))).toBe(-1);
+  await expect(read(`${HEADER}\n${rows.with(63_540, rows[0].replace('buy', 'bye')).join('')}`)).rejects.toThrow(
+    'row 63542: "side" is "bye"',
+  );
+});
