@@ -25,7 +25,7 @@ export const SIGNAL_FIELDS = ['id', 'requestId', 'venue', 'symbol', 'side', 'sta
 export const isSignalOrderId = (id: string): boolean => /-\d{12}-\w{7}$/.test(id);
 
 /** As in `momentum-ABC-202603021431-0x7k2mf`. The digest tells venues, and symbols that ids cannot spell, apart. */
-export function signalOrderId(strategy: string, instrument: InstrumentRef, minute: Micros): string {
+function signalOrderId(strategy: string, instrument: InstrumentRef, minute: Micros): string {
   const symbol = instrument.symbol.replace(/\W/g, '_').slice(0, 16);
   const digest = hashText(instrumentKey(instrument)).toString(36).padStart(7, '0');
   return `${strategy}-${symbol}-${toIso(minute).replace(/\D/g, '').slice(0, 12)}-${digest}`;

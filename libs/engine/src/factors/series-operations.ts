@@ -32,7 +32,6 @@ export const seriesQuerySchema = instrumentRefSchema
     limit: z.int().min(1).max(MAX_PAGE).default(MAX_PAGE),
   })
   .refine(({ from, lastMinutes }) => !from || !lastMinutes, { path: ['lastMinutes'], error: 'does not go with from' });
-export type SeriesQueryInput = z.input<typeof seriesQuerySchema>;
 
 export interface FactorListing {
   /** All three are empty where the scenario has no factors. */
