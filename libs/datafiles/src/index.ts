@@ -9,6 +9,7 @@ export { Scaler } from './scaler';
 export { addAllSkipped, type Skipped } from './skipped';
 export { loadScenario, type Scenario, type ScenarioCommand } from './scenario';
 export { dateSchema, sourceSchema, type Source } from './source';
+export { TextSpool } from './text-spool';
 export { validate } from './validate';
 export { buildProfile } from './build-profile';
 export { syntheticMarket, type SyntheticMarket, type SyntheticOptions } from './synthetic';

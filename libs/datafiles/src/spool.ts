@@ -1,8 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { InputError, messageOf } from '@tranche/contracts';
+import { noRoomFor, temporaryPath } from './temporary-file';
 
 const CELL_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
@@ -26,7 +23,7 @@ export class Spool {
   private constructor(private readonly file: FileHandle) {}
 
   static async create(): Promise<Spool> {
-    const path = join(tmpdir(), `tranche-spool-${randomUUID()}`);
+    const path = temporaryPath();
     const file = await open(path, 'wx+', 0o600).catch(noRoom);
     await unlink(path);
     return new Spool(file);
@@ -82,7 +79,5 @@ export class Spool {
 }
 
 function noRoom(error: unknown): never {
-  throw new InputError(
-    `cannot keep market data in ${tmpdir()} (${messageOf(error)}); set TMPDIR to a folder with room`,
-  );
+  throw noRoomFor('market data', error);
 }

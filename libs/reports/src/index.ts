@@ -1,5 +1,5 @@
 export { BACKTEST_FILES, type RecordedBacktest } from './backtest/files';
-export { HistorySpool } from './backtest/history-spool';
+export { historyLine } from './backtest/history-line';
 export type { InspectorData } from './backtest/inspector-file';
 export { MarketSamples } from './backtest/market-samples';
 export { skippedNotes } from './backtest/notes';

@@ -10,7 +10,7 @@ export interface OutputFile<Result> {
   readonly name: string;
   /** Found near the start of every such file. It tells an earlier result from a user's file of the same name. */
   readonly mark: RegExp;
-  content(result: Result): string | AsyncIterable<Uint8Array>;
+  content(result: Result): string | Iterable<string | Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
 /** A command's result files in a folder that may hold the user's own files too. */

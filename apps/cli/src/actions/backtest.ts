@@ -1,8 +1,9 @@
+import { TextSpool } from '@tranche/datafiles';
 import { runBacktest, schedule, type BacktestOptions } from '@tranche/engine';
 import { columnsOf, factorsOf } from '@tranche/factors';
 import {
   BACKTEST_FILES,
-  HistorySpool,
+  historyLine,
   MarketSamples,
   OutputFolder,
   summaryOf,
@@ -58,11 +59,11 @@ async function runInto(folder: OutputFolder<RecordedBacktest>, scenario: OpenSce
   const factorFolder = columns && (await OutputFolder.claim(folder.path, [factorsFile('factors.csv')]));
   const factors = columns && new FactorTable({ columns, instruments: setup.instruments });
   const market = new MarketSamples(scenario);
-  const history = new HistorySpool();
+  const history = new TextSpool('history');
   try {
     const finished = await run(scenario, {
       onMarket: ({ tape }) => market.take(tape),
-      onOrderStep: (step) => history.add(step),
+      onOrderStep: (step) => history.add(historyLine(step)),
       onBar: (bar) => factors?.add(bar),
     });
     const summary = summaryOf(finished);

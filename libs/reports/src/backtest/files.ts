@@ -1,8 +1,8 @@
 import { toIso } from '@tranche/contracts';
+import type { TextSpool } from '@tranche/datafiles';
 import { csvFile } from '../csv';
 import type { OutputFile } from '../output-folder';
 import { pageFile } from '../page/shell';
-import type { HistorySpool } from './history-spool';
 import { INSPECTOR_FILE } from './inspector-file';
 import type { MarketSamples } from './market-samples';
 import { backtestPage } from './page';
@@ -11,8 +11,20 @@ import type { BacktestSummary } from './summary';
 
 export interface RecordedBacktest extends BacktestRun {
   readonly summary: BacktestSummary;
-  readonly history: HistorySpool;
+  readonly history: TextSpool;
   readonly market: MarketSamples;
+}
+
+function* childRows({ result }: BacktestRun): Generator<object> {
+  for (const { child, closedAt, filledQuantity, status } of result.children) {
+    const { id, parentId, venue, symbol, side, type, price, quantity } = child;
+    const times = { sentAt: toIso(child.sentAt), closedAt: closedAt === undefined ? undefined : toIso(closedAt) };
+    yield { id, parentId, venue, symbol, side, type, price, quantity, filledQuantity, status, ...times };
+  }
+}
+
+function* fillRows({ result }: BacktestRun): Generator<object> {
+  for (const fill of result.fills) yield { ...fill, time: toIso(fill.time) };
 }
 
 const SIGNALS_FILE = csvFile<BacktestRun>(
@@ -36,18 +48,9 @@ export const BACKTEST_FILES: readonly OutputFile<RecordedBacktest>[] = [
   csvFile(
     'children.csv',
     'id,parentId,sentAt,closedAt,venue,symbol,side,type,price,quantity,filledQuantity,status',
-    ({ result }) =>
-      result.children.map(({ child, closedAt, filledQuantity, status }) => ({
-        ...child,
-        sentAt: toIso(child.sentAt),
-        closedAt: closedAt === undefined ? undefined : toIso(closedAt),
-        filledQuantity,
-        status,
-      })),
+    childRows,
   ),
-  csvFile('fills.csv', 'time,childId,parentId,venue,symbol,side,price,quantity,fee,liquidity', ({ result }) =>
-    result.fills.map((fill) => ({ ...fill, time: toIso(fill.time) })),
-  ),
+  csvFile('fills.csv', 'time,childId,parentId,venue,symbol,side,price,quantity,fee,liquidity', fillRows),
   csvFile(
     'positions.csv',
     'portfolio,venue,symbol,quantity,averagePrice,markPrice,realizedPnl,unrealizedPnl,fees,netPnl',

@@ -2,7 +2,7 @@ import { InputError } from '@tranche/contracts/wire';
 import type { Alert } from '@tranche/engine';
 import { terminalText } from '@tranche/reports/text';
 import { note, signature, withClient, type ChangeFlags, type RemoteFlags } from '../../remote/session';
-import { jsonLine } from './held-lines';
+import { jsonLine } from './stdout';
 
 export interface AlertListFlags extends RemoteFlags {
   readonly unacknowledged?: boolean;

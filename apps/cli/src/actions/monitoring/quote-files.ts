@@ -1,5 +1,5 @@
 import { fromIso, InputError, timeSchema, toIso, type Micros } from '@tranche/contracts';
-import { validate } from '@tranche/datafiles';
+import { TextSpool, validate } from '@tranche/datafiles';
 import { readLimits, readQuotes, readTrades } from '@tranche/datafiles/monitoring';
 import { calendarOf } from '@tranche/market';
 import {
@@ -15,7 +15,7 @@ import type { RemoteFlags } from '../../remote/session';
 import type { SourceFlags } from '../../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from '../sources';
 import { readEach } from './data-files';
-import { HeldLines } from './held-lines';
+import { jsonLine, toStdout } from './stdout';
 
 interface QuoteFlags extends SourceFlags, Partial<QuoteSettings> {
   readonly quotes?: string[];
@@ -35,7 +35,7 @@ export interface NbboFlags extends QuoteFlags, RemoteFlags {
 
 /** Plays files into a board. A file may have to be begun again, and then the board and the output go back with it. */
 class Player {
-  readonly lines = new HeldLines();
+  readonly lines = new TextSpool('results');
   board: QuoteBoard;
   private readonly settings: QuoteSettings;
   private readonly timezone: string;
@@ -81,7 +81,8 @@ class Player {
     reportSkipped(skipped);
   }
 
-  private readonly onAlert = (alert: LimitAlert): void => this.lines.add({ ...alert, time: toIso(alert.time) });
+  private readonly onAlert = (alert: LimitAlert): void =>
+    this.lines.add(jsonLine({ ...alert, time: toIso(alert.time) }));
 
   private mark(): () => QuoteBoard {
     const stored = [...this.board.books.values()].map((book) => book.stored);
@@ -93,13 +94,13 @@ class Player {
   }
 }
 
-function changePrinter({ books }: QuoteBoard, lines: HeldLines): (book: SymbolBook) => void {
+function changePrinter({ books }: QuoteBoard, lines: TextSpool): (book: SymbolBook) => void {
   const topOf = ({ bestBid: bid, bestAsk: ask }: SymbolBook): string =>
     `${bid?.bid} ${bid?.bidSize} ${ask?.ask} ${ask?.askSize} ${bid?.exchange}\n${ask?.exchange}`;
   const printed = new Map([...books.values()].map((book) => [book, topOf(book)]));
   return (book) => {
     const top = topOf(book);
-    if (printed.get(book) !== top) lines.add(book.best);
+    if (printed.get(book) !== top) lines.add(jsonLine(book.best));
     printed.set(book, top);
   };
 }
@@ -110,7 +111,7 @@ export async function alerts(flags: AlertFlags): Promise<void> {
   const limits = await readLimits(flags.limits, sourceFromFlags(flags.limits, flags).decimal);
   const player = new Player(flags, limits);
   await player.playQuotes(flags.quotes);
-  await player.lines.print();
+  await toStdout(player.lines.read());
   const unquoted = limits.map(({ symbol }) => symbol).filter((symbol) => !player.board.books.get(symbol)?.quotedAt);
   if (unquoted.length > 0)
     console.error(`Symbols with limits and no quote: ${unquoted.length}, such as ${unquoted.slice(0, 10).join(', ')}.`);
@@ -121,7 +122,7 @@ export async function nbbo(flags: NbboFlags): Promise<void> {
   const { at } = validate(z.object({ at: timeSchema.optional() }), flags, '', flagName);
   const player = new Player(flags, [], at === undefined ? Infinity : fromIso(at));
   await player.playQuotes(flags.quotes, flags.changes);
-  if (flags.changes) return player.lines.print();
+  if (flags.changes) return toStdout(player.lines.read());
   await player.playTrades(flags.trades ?? []);
   await (
     await import('./nbbo-text')

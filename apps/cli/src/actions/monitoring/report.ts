@@ -9,7 +9,7 @@ import * as z from 'zod';
 import type { SourceFlags } from '../../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from '../sources';
 import { readEach } from './data-files';
-import { toStdout } from './held-lines';
+import { toStdout } from './stdout';
 
 export interface ReportFlags extends SourceFlags {
   readonly format: keyof typeof FORMATS;

@@ -1,5 +1,5 @@
 import { calendarNameSchema, InputError, type CalendarName } from '@tranche/contracts';
-import { validate } from '@tranche/datafiles';
+import { TextSpool, validate } from '@tranche/datafiles';
 import { assertLogsListedOnce, readFixLog, readSectors, readTrades } from '@tranche/datafiles/monitoring';
 import { calendarOf } from '@tranche/market';
 import {
@@ -23,7 +23,7 @@ import * as z from 'zod';
 import type { RemoteFlags } from '../../remote/session';
 import { flagName, reportSkipped } from '../sources';
 import { readEach } from './data-files';
-import { HeldLines, jsonLine, toStdout } from './held-lines';
+import { jsonLine, toStdout } from './stdout';
 
 export interface SurveilFlags extends RemoteFlags {
   readonly sectors?: string;
@@ -103,17 +103,18 @@ export async function surveil(logs: readonly string[], flags: SurveilFlags): Pro
   if (logs.length > 0 === Boolean(flags.children)) throw new InputError('give either FIX logs or --children');
   const { sectors, calendar } = await readTables(flags);
   const index = new SectorIndex(sectors);
-  const lines = new HeldLines();
+  const lines = new TextSpool('alerts');
   const learner = new NormLearner();
   // A log that is still being written has no end to wait for.
-  const print = logs.includes('-') ? (it: object) => process.stdout.write(jsonLine(it)) : (it: object) => lines.add(it);
+  const print = (alert: object): unknown =>
+    logs.includes('-') ? process.stdout.write(jsonLine(alert)) : lines.add(jsonLine(alert));
   const onClosed = (minute: MinuteCounts): void =>
     flags.learn ? learner.add(minute) : flowAlerts(minute, index).forEach(print);
   const options = { index, calendar: calendarOf(calendar), isInOrder: !flags.learn && !flags.children, onClosed };
   const flow = await (flags.children ? countChildren(flags.children, options) : countLogs(logs, flags, options));
   flow.closeBefore(Infinity);
   reportCounts(flow.state);
-  if (!flags.learn) return lines.print();
+  if (!flags.learn) return toStdout(lines.read());
   if (learner.dayCount < 2)
     throw new InputError(`norms need the orders of two trading days or more, and this has ${learner.dayCount}`);
   await toStdout([csvTable(['sector', 'timeslice', 'maxOrders'], learner.norms())]);
