@@ -14,4 +14,9 @@ const bundle = await rollup({
     if (warning.code === 'UNRESOLVED_IMPORT') throw new Error(warning.message);
   },
 });
-await bundle.write({ dir: 'dist', chunkFileNames: 'chunks/types-[hash].d.ts' });
+await bundle.write({
+  dir: 'dist',
+  chunkFileNames: 'chunks/types-[hash].d.ts',
+  // From version 6, TypeScript loads Node's types only where they are asked for.
+  banner: '/// <reference types="node" />',
+});

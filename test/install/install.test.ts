@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
 import { connected, eventually, litState, openConsole, shows } from '../browser/desk';
 import { CHROMIUM, launchBrowser } from '../support/browser';
 import { startService } from '../support/processes';
@@ -81,11 +82,9 @@ describe.each([
     installed = join(project, 'node_modules/tranche-oms');
     cli = join(project, 'node_modules/.bin/tranche');
     await writeFile(join(project, 'package.json'), '{"type": "module"}');
-    await run(project, 'npm', 'install', '--engine-strict', '--prefer-offline', '--no-audit', await source());
+    const packages = [await source(), `@types/node@${manifest.devDependencies['@types/node']}`];
+    await run(project, 'npm', 'install', '--engine-strict', '--prefer-offline', '--no-audit', ...packages);
     await cp('test/install/project', project, { recursive: true });
-    await mkdir(join(project, 'node_modules/@types'), { recursive: true });
-    for (const name of ['@types/node', 'undici-types'])
-      await cp(join('node_modules', name), join(project, 'node_modules', name), { recursive: true });
     // The programs use all four entry points. Each expects a type error too, which an `any` would not give.
     await run(project, 'node', resolve('node_modules/typescript/bin/tsc'));
   }, SLOW_MS);
