@@ -1,14 +1,14 @@
-import { execFile } from 'node:child_process';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { MILLISECOND, settingsSchema } from '@tranche/contracts';
-import { sqlText, syntheticMarket, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
+import { syntheticMarket, writeSyntheticFiles } from '@tranche/datafiles';
 import type { SyntheticMarket } from '@tranche/datafiles';
 import { runBacktest, schedule, type BacktestResult } from '@tranche/engine';
 import { CLI } from '../support/processes';
 import { medianSecondsOf, type Benchmark, type Measurement, type Workload } from './measurement';
 import { backtestersBeside } from './peers/backtesters';
+import { scanSeconds } from './peers/duckdb';
+import { timeProcess } from './whole-process';
 
 const SNAPSHOTS = 100_000;
 const CHILDREN = 1_000;
@@ -18,8 +18,6 @@ const INTERVAL_MS = 600;
 const SIMULATOR = { makerFeeBps: 1, takerFeeBps: 2 };
 const MEAN_TRADE = 50.5;
 const TRADE_CHANCE = 0.5;
-
-const PRINT_PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
 /** One order of each algorithm that lasts as long as the data and sends about `children` children. */
 function ordersOf(children: number): Record<string, object> {
@@ -95,17 +93,8 @@ async function wholeProcess(workload: Workload, format: 'csv' | 'parquet'): Prom
   const commands = [{ submit: ordersOf(children).twap }];
   await writeFile(scenario, JSON.stringify({ instruments: market.listing, simulator: SIMULATOR, data, commands }));
 
-  const scan = await medianSecondsOf(() =>
-    withConnection('UTC', async (connection) => {
-      for (const path of paths) await connection.run(`SELECT bit_xor(hash(COLUMNS(*))) FROM ${sqlText(path)}`);
-    }),
-  );
-  let peakKiB = 0;
-  const seconds = await medianSecondsOf(async () => {
-    const args = ['--import', PRINT_PEAK_MEMORY, CLI, 'backtest', scenario, '--out', out];
-    const { stderr } = await promisify(execFile)(process.execPath, args);
-    peakKiB = Math.max(peakKiB, Number(stderr.trim().split('\n').at(-1)));
-  });
+  const scan = await scanSeconds(paths);
+  const { seconds, mebibytes } = timeProcess([CLI, 'backtest', scenario, '--out', out]);
   const [{ childCount }] = JSON.parse(await readFile(join(out, 'orders.json'), 'utf8'));
   if (childCount < children) throw new Error(`the TWAP sent only ${childCount} children`);
   await Promise.all(paths.map((path) => rm(path)));
@@ -115,7 +104,7 @@ async function wholeProcess(workload: Workload, format: 'csv' | 'parquet'): Prom
   return [
     { name: `whole process, ${format}`, size, value: seconds, unit: 's', note },
     { name: `DuckDB scan, ${format}`, size, value: scan, unit: 's' },
-    { name: `peak memory, ${format}`, size, value: peakKiB / 1024, unit: 'MiB' },
+    { name: `peak memory, ${format}`, size, value: mebibytes, unit: 'MiB' },
   ];
 }
 

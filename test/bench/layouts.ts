@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openMarketData, sqlText, syntheticMarket, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
 import { medianSecondsOf, type Benchmark, type Measurement } from './measurement';
+import { scanSeconds } from './peers/duckdb';
 
 const SNAPSHOTS = 100_000;
 
@@ -87,7 +88,7 @@ export const benchLayouts: Benchmark = async ({ seed, scale, directory }) => {
     for (const format of formats.split(' ')) {
       const path = join(directory, `layout.${format}`);
       const size = Number((await query(`COPY (${tables} ${select}) TO ${sqlText(path)}`))[0]![0]);
-      const scan = await medianSecondsOf(() => query(`SELECT bit_xor(hash(COLUMNS(*))) FROM ${sqlText(path)}`));
+      const scan = await scanSeconds([path]);
       const read = await medianSecondsOf(async () => {
         const data = await openMarketData([{ path }], market.instruments);
         let events = 0;

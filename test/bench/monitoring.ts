@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '@tranche/client';
@@ -18,6 +17,7 @@ import {
   type Measurement,
   type Workload,
 } from './measurement';
+import { timeProcess, type ProcessRun } from './whole-process';
 
 const ROWS = 1_000_000;
 const MESSAGES = 200_000;
@@ -33,28 +33,6 @@ const LIMITS = SYMBOLS.map((symbol) => ({
   askLowTrigger: '101.01',
   askLowReset: '101.5',
 }));
-
-/** Makes a process print its peak memory in KiB as the last line of stderr. */
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-
-/** The whole process, with its start. */
-async function timeNode(args: readonly string[], cwd?: string) {
-  const runs: { seconds: number; mebibytes: number; stdout: string; stderr: string }[] = [];
-  while (runs.length < 3) {
-    const start = performance.now();
-    const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 } as const;
-    const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], options);
-    if (status !== 0) throw new Error(stderr);
-    runs.push({
-      seconds: (performance.now() - start) / 1_000,
-      mebibytes: Number(stderr.trim().split('\n').at(-1)) / 1_024,
-      stdout,
-      stderr,
-    });
-  }
-  const seconds = median(runs.map((run) => run.seconds));
-  return { ...runs[0]!, seconds, memory: `peak ${Math.round(median(runs.map((run) => run.mebibytes)))} MiB` };
-}
 
 async function writeTaq({ seed, directory }: Workload, rows: number): Promise<void> {
   const pick = (salt: number, count: number): string => `(hash(16 * (n + ${seed}) + ${salt}) % ${count})::INT`;
@@ -112,44 +90,36 @@ async function benchBoard({ seed }: Workload, size: number): Promise<Measurement
   return { name: 'NBBO and trackers, in memory', size, value: size / seconds, unit: 'quotes/s' };
 }
 
-/** The same sums in one query, with the column types given and nothing checked. */
+/** The same sums in one query, with the columns given and nothing checked. It writes no report. */
 const peerScript = (file: string): string => `
   const { DuckDBInstance } = await import('@duckdb/node-api');
   const connection = await (await DuckDBInstance.create()).connect();
   const result = await connection.runAndReadAll(\`WITH fine AS (
       SELECT SYMBOL, EX, ceil(epoch_us(DT) / 3.6e9) AS bin, sum(SIZE) volume, sum(PRICE * SIZE) AS value, min(PRICE) low,
         max(PRICE) high, max(SIZE) largest, min(DT) AS first, max(DT) AS last
-      FROM read_csv(${sqlText(file)}, types = { DT: 'TIMESTAMP', PRICE: 'DECIMAL(18, 4)', SIZE: 'BIGINT', COND: 'VARCHAR' })
+      FROM read_csv(${sqlText(file)}, auto_detect = false, header = true, columns = { DT: 'TIMESTAMP', EX: 'VARCHAR',
+        SYMBOL: 'VARCHAR', COND: 'VARCHAR', SIZE: 'BIGINT', PRICE: 'DECIMAL(18, 4)', CORR: 'INTEGER' })
       WHERE NOT contains(COND, 'M') AND NOT contains(COND, 'Q') AND CORR <= 1 GROUP BY ALL)
     SELECT sum(value), SYMBOL, EX, bin, sum(volume), min(low), max(high), max(largest), min(first), max(last)
     FROM fine GROUP BY GROUPING SETS ((), (SYMBOL, EX), (SYMBOL, bin)) ORDER BY SYMBOL NULLS FIRST\`);
   console.log(result.getRowsJson()[0][0]);`;
 
-async function benchFiles(workload: Workload, rows: number, messages: number): Promise<Measurement[]> {
-  const run = (command: string) => timeNode([CLI, ...command.split(' ')], workload.directory);
-  const rate = (
-    name: string,
-    size: number,
-    unit: string,
-    { seconds, memory }: { seconds: number; memory: string },
-  ) => ({
-    name,
-    size,
-    unit,
-    value: size / seconds,
-    note: memory,
-  });
-  const surveil = await run('surveil fix.log --sectors sectors.csv --norms norms.csv');
+function benchFiles({ directory }: Workload, rows: number, messages: number): Measurement[] {
+  const run = (command: string) => timeProcess([CLI, ...command.split(' ')], directory);
+  const rate = (name: string, size: number, unit: string, { seconds, mebibytes }: ProcessRun, more = '') => {
+    return { name, size, unit, value: size / seconds, note: `peak ${Math.round(mebibytes)} MiB${more}` };
+  };
+  const surveil = run('surveil fix.log --sectors sectors.csv --norms norms.csv');
   if (!surveil.stderr.includes(`Counted ${messages} orders`)) throw new Error(surveil.stderr);
-  const report = await run('report trades.csv --format xml');
-  const peer = await timeNode(['--input-type=module', '-e', peerScript(join(workload.directory, 'trades.csv'))]);
+  const report = run('report trades.csv --format xml');
+  const peer = timeProcess(['--input-type=module', '-e', peerScript(join(directory, 'trades.csv'))]);
   if (Number(/totalValue="(.*?)"/.exec(report.stdout)![1]) !== Number(peer.stdout)) throw new Error('the sums differ');
-  const ratio = `${(report.seconds / peer.seconds).toFixed(2)}× DuckDB's time`;
+  const ratio = `; ${(report.seconds / peer.seconds).toFixed(2)}× DuckDB's time`;
   return [
-    rate('tranche alerts', rows, 'quotes/s', await run('alerts --quotes quotes.csv --limits limits.csv')),
-    rate('tranche nbbo, with trades', 2 * rows, 'rows/s', await run('nbbo --quotes quotes.csv --trades trades.csv')),
+    rate('tranche alerts', rows, 'quotes/s', run('alerts --quotes quotes.csv --limits limits.csv')),
+    rate('tranche nbbo, with trades', 2 * rows, 'rows/s', run('nbbo --quotes quotes.csv --trades trades.csv')),
     rate('tranche surveil', messages, 'messages/s', surveil),
-    { ...rate('tranche report', rows, 'trades/s', report), note: `${report.memory}; ${ratio}` },
+    rate('tranche report', rows, 'trades/s', report, ratio),
     rate('DuckDB, the same sums', rows, 'trades/s', peer),
   ];
 }
@@ -187,7 +157,7 @@ export const benchMonitoring: Benchmark = async (workload) => {
   writeFix(workload, messages);
   return [
     await benchBoard(workload, rows),
-    ...(await benchFiles(workload, rows, messages)),
+    ...benchFiles(workload, rows, messages),
     await benchOrderLatency(workload, commands, false),
     await benchOrderLatency(workload, commands, true),
   ];

@@ -3,10 +3,9 @@ import { connect } from '@tranche/client';
 import { CLI } from '../support/processes';
 import { startSystem, taking } from '../support/running-system';
 import { median, secondsOf, type Benchmark } from './measurement';
+import { PLAIN_ENV } from './whole-process';
 
 const RUNS = 21;
-/** Node reads extra certificates before anything else, which would slow the floor and flatter the ratios. */
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 /** Whole processes, taken in turns so that a busy moment costs each of them the same. */
 export const benchStartUp: Benchmark = async ({ scale }) => {
@@ -23,7 +22,7 @@ export const benchStartUp: Benchmark = async ({ scale }) => {
     ].map((command) => ({ ...command, times: [] as number[] }));
     for (let run = 0; run < RUNS; run++) {
       for (const { args, times } of commands)
-        times.push(await secondsOf(() => execFileSync(process.execPath, args, { env })));
+        times.push(await secondsOf(() => execFileSync(process.execPath, args, { env: PLAIN_ENV })));
     }
     const floor = median(commands[0]!.times);
     return commands.map(({ name, times, target }) => ({
