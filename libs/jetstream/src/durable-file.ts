@@ -1,7 +1,5 @@
-import { createWriteStream } from 'node:fs';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { nuid } from '@nats-io/transport-node';
 
 async function syncFolder(path: string): Promise<void> {
@@ -25,7 +23,7 @@ export async function writeDurably(
 ): Promise<void> {
   const partial = `${path}.${nuid.next()}.partial`;
   try {
-    await pipeline(chunks, createWriteStream(partial, { mode: 0o600, flush: true }));
+    await writeFile(partial, chunks, { mode: 0o600, flush: true });
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });

@@ -21,14 +21,19 @@ export function writeLineFile(path: string, chunks: Iterable<string> | AsyncIter
 /** Reading to the end also checks the file against its gzip checksum. */
 export async function* readLineFile(path: string): AsyncIterable<string> {
   const input = pipeline(createReadStream(path), createGunzip(), reportedByLastStream);
+  const lines = createInterface({ input });
   let header: Versioned | undefined;
   try {
-    for await (const line of createInterface({ input })) {
+    for await (const line of lines) {
       if (header) yield line;
       else header = readable(JSON.parse(line) as Versioned);
     }
     if (!header) throw new Error('it is empty');
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${messageOf(error)}`);
+  } finally {
+    // Leaving the loop does not stop the reading, and damage further on would then end the process.
+    lines.close();
+    input.destroy();
   }
 }
