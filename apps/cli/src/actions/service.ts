@@ -1,6 +1,6 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { InputError } from '@tranche/contracts';
 import { destination, levels, pino, stdTimeFunctions, type Logger } from 'pino';
+import { reinInLargeHeap } from './large-heap';
 
 export function createLog(): Logger {
   const level = process.env['LOG_LEVEL']?.toLowerCase() || 'info';
@@ -13,20 +13,11 @@ export function createLog(): Logger {
   );
 }
 
-const LARGE_HEAP_BYTES = 300 * 2 ** 20;
-
-/** V8 lets the heap reach four times what is alive before it collects. That is quick, and costly once the heap is large. */
-function reinInLargeHeap(): void {
-  const check = setInterval(() => {
-    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
-    setFlagsFromString('--heap-growing-percent=40');
-    clearInterval(check);
-  }, 1_000).unref();
-}
-
 export interface Service {
   /** Registers what to undo at the end. The last registered runs first. */
   onStop(stop: () => Promise<unknown> | void): void;
+  /** Ends the service if this background work fails, even while the rest is still starting. */
+  dependOn(work: Promise<unknown>): void;
 }
 
 /**
@@ -36,15 +27,20 @@ export interface Service {
 export async function runService(start: (service: Service) => Promise<unknown>): Promise<never> {
   reinInLargeHeap();
   const stops: Parameters<Service['onStop']>[0][] = [];
-  const signalled = new Promise<void>((resolve) => {
+  const failures: unknown[] = [];
+  await new Promise<void>((end, fail) => {
     let signals = 0;
-    for (const signal of ['SIGINT', 'SIGTERM'])
-      process.on(signal, () => (signals++ === 0 ? resolve() : process.exit(1)));
-  });
-  try {
-    await Promise.race([signalled, start({ onStop: (stop) => stops.push(stop) })]);
-  } finally {
-    while (stops.length > 0) await stops.pop()!();
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (signals++ === 0 ? end() : process.exit(1)));
+    start({ onStop: (stop) => stops.push(stop), dependOn: (work) => void work.catch(fail) }).then(() => end(), fail);
+  }).catch((error: unknown) => failures.push(error));
+  while (stops.length > 0) {
+    try {
+      await stops.pop()!();
+    } catch (error) {
+      // A part that cannot stop must not keep the others from handing over their shards.
+      failures.push(error);
+    }
   }
+  if (failures.length > 0) throw failures[0];
   process.exit(0);
 }

@@ -9,9 +9,9 @@ import { endpointsFrom, openHttp, startLiveFeed, startNode, startReplay, Trading
 import { FORMAT_VERSION, readable, type Versioned } from '@tranche/runtime';
 import { CONSOLE_FILES, DEMO_SCENARIO } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
+import { DEMO_HEAD_START, monitorDemo } from './demo';
 import { loadFactorCode, prepareFactors } from './factor-modules';
 import { loadAnyScenario } from './live-scenario';
-import { DEMO_HEAD_START, monitorDemo } from './demo';
 import { createLog, runService } from './service';
 
 export interface UpFlags {
@@ -77,7 +77,6 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
     });
     // A terminal's Ctrl-C ends the server too, and then there is nothing left to wait for.
     service.onStop(() => Promise.race([node.stop(), server.exited]));
-    const endings: Promise<unknown>[] = [server.exited];
 
     if (flags.demo) await monitorDemo(node.operations);
     if (path !== undefined && scenario && data) {
@@ -87,12 +86,12 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
         ? startLiveFeed(node, { ...input, exchanges, directory })
         : startReplay(node, { ...input, data, speed, headStart: flags.demo ? DEMO_HEAD_START : undefined }));
       service.onStop(() => Promise.race([feed.stop(), server.exited]));
-      endings.push(feed.ended);
+      service.dependOn(feed.ended);
       await rememberScenario(store, path);
     } else log.warn('there is no scenario, so no instrument is known yet: load one with "tranche replay"');
     await http.serve(node, tradingConsole.routes(algorithms));
     console.log(`ready: NATS on ${server.url}, HTTP on ${http.url}, store in ${store}`);
-    await Promise.race(endings);
+    await server.exited;
     throw new InputError('the NATS server has ended');
   });
 }
