@@ -36,6 +36,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_BAD_INPUT);
   if (!(error instanceof Error) || error.name !== 'InputError') throw error;
-  process.stderr.write(`error: ${error.message}\n`);
+  // The message may quote a file.
+  const { terminalText } = await import('@tranche/reports/terminal');
+  process.stderr.write(`error: ${error.message.split('\n').map(terminalText).join('\n')}\n`);
   process.exit(EXIT_BAD_INPUT);
 }
