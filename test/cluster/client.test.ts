@@ -202,7 +202,7 @@ describe('with a scripted node', () => {
   });
 
   it('says that nothing was done when no node took the command, or when it only read', async () => {
-    const client = await open(servers.urls[0], 1.5);
+    const client = await open(servers.urls[0], 4);
     await script('order.get', [null]);
     const errors = await Promise.all(
       [client.pause('A'), client.get('A')].map((call) => call.catch((thrown) => thrown)),
@@ -211,7 +211,7 @@ describe('with a scripted node', () => {
     expect(errors[0].message).toMatch(/no Tranche node answers/);
   });
 
-  it('finds a change whose event was lost, and never goes back to an older state', async () => {
+  it('finds a change whose event was lost, and passes over an older state and a foreign message', async () => {
     const order = { id: 'A', childCount: 1, filledQuantity: '5', lastCommand: { time: '2026-03-02T15:00:00Z' } };
     const last = { ...order, filledQuantity: '9', settled: true };
     await script(
@@ -220,6 +220,7 @@ describe('with a scripted node', () => {
     );
     const { seen, ended } = gather((await open(servers.urls[0])).watchOrder('A'));
     await eventually(() => expect(seen).not.toEqual([]));
+    node.publish('tranche.events.order.A', 'hello');
     node.publish('tranche.events.order.A', JSON.stringify({ type: 'order', order: { ...order, filledQuantity: '2' } }));
     expect(await ended).toEqual([order, last]);
   });

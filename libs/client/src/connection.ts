@@ -3,9 +3,7 @@ import { connect, credsAuthenticator, type NatsConnection, type NodeConnectionOp
 import { InputError, messageOf } from '@tranche/contracts/wire';
 import { ConnectError } from './errors';
 
-export const DEFAULT_SERVER = 'nats://127.0.0.1:4222';
-
-type Environment = Readonly<Record<string, string | undefined>>;
+const DEFAULT_SERVER = 'nats://127.0.0.1:4222';
 
 export interface ConnectionSettings extends Omit<NodeConnectionOptions, 'servers'> {
   /** URLs, as a list or separated by commas. Default: `NATS_URL`, else the local server. */
@@ -13,7 +11,7 @@ export interface ConnectionSettings extends Omit<NodeConnectionOptions, 'servers
 }
 
 /** Credentials come from the environment, so that they appear in no command line. */
-async function credentialsFrom(environment: Environment): Promise<NodeConnectionOptions> {
+async function credentialsFrom(environment: NodeJS.ProcessEnv): Promise<NodeConnectionOptions> {
   const { NATS_USER, NATS_PASSWORD, NATS_TOKEN, NATS_CREDS, NATS_CA, NATS_CERT, NATS_KEY } = environment;
   return {
     ...(NATS_USER && { user: NATS_USER, pass: NATS_PASSWORD }),

@@ -48,10 +48,11 @@ export async function request<Body>(
   const requestId = isCommand ? ((body as { requestId?: string }).requestId ?? nuid.next()) : undefined;
   const payload = encode(isCommand ? { ...body, requestId } : body, maxRequestBytes(operation));
   const giveUpAt = performance.now() + patienceMs;
+  const leftMs = (): number => giveUpAt - performance.now();
   let inDoubt = false;
   let timeout = FIRST_TIMEOUT_MS;
   for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(2 * backoff, MAX_BACKOFF_MS)) {
-    const left = Math.max(1, Math.ceil(giveUpAt - performance.now()));
+    const left = Math.max(1, Math.ceil(leftMs()));
     const reply = await attempt<Body>(connection, operation, payload, Math.min(timeout, left));
     if (reply.ok) return reply;
     const refused = new RefusedError(reply.error);
@@ -59,11 +60,14 @@ export async function request<Body>(
     // A later "nothing was done" speaks for that attempt alone.
     inDoubt ||= reply.inDoubt ?? reply.error.code === 'unavailable';
     if (reply.timedOut) timeout *= 2;
-    if (connection.isClosed() || performance.now() + 2 * backoff >= giveUpAt) {
-      if (!inDoubt || requestId === undefined) throw refused;
-      throw new OutcomeUnknownError(operation, requestId, reply.error.message.split(';')[0]!);
+    // An attempt that is cut short would turn a sure "nothing was done" into an unknown outcome.
+    const reserveMs = inDoubt ? 0 : Math.min(FIRST_TIMEOUT_MS, patienceMs / 2);
+    if (!connection.isClosed() && leftMs() > reserveMs + 2 * backoff) {
+      await delay(backoff * (0.5 + Math.random() / 2));
+      if (leftMs() > reserveMs) continue;
     }
-    await delay(backoff * (0.5 + Math.random() / 2));
+    if (!inDoubt || requestId === undefined) throw refused;
+    throw new OutcomeUnknownError(operation, requestId, reply.error.message.split(';')[0]!);
   }
 }
 

@@ -50,8 +50,12 @@ export class Subscriber {
       get: this.get,
       subscribe: (onChange) =>
         this.subscribe('order', names, options, (error, message) => {
-          const order = error ? undefined : message.json<EventOf<'order'>>().order;
-          if (order && wanted.every(([field, value]) => order[field] === value)) onChange(order);
+          try {
+            const order = error ? undefined : message.json<EventOf<'order'>>().order;
+            if (order && wanted.every(([field, value]) => order[field] === value)) onChange(order);
+          } catch {
+            // Someone else's message on the subject must not end the connection's reader.
+          }
         }),
       onReconnect: (listener) => {
         this.reconnectListeners.add(listener);

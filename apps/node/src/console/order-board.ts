@@ -68,7 +68,13 @@ export class OrderBoard {
   }
 
   takeEvents(): void {
-    for (const read of this.unread.values()) this.take(read());
+    for (const read of this.unread.values()) {
+      try {
+        this.take(read());
+      } catch {
+        // On a server without permissions anyone can publish on the subject. The next read has the order as it is.
+      }
+    }
     this.unread.clear();
   }
 

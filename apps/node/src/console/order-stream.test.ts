@@ -149,3 +149,14 @@ test('lets the oldest finished order make room, and never a live one', async () 
   ]);
   expect(browser.frames.at(-1).isPartial).toBe(true);
 });
+
+test('passes over a message that is no order', async () => {
+  const { connect, feed, change } = openStream(order('a'));
+  const browser = connect();
+  await pass();
+  feed.listener.onOrder('text', () => JSON.parse('hello'));
+  feed.listener.onOrder('other', () => undefined);
+  change(order('a', 'Pause'));
+  await pass();
+  expect([...browser.rows.values()]).toMatchObject([{ id: 'a', state: 'Pause' }]);
+});
