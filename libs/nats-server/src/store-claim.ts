@@ -1,4 +1,4 @@
-import { constants, existsSync, readFileSync, rmSync } from 'node:fs';
+import { constants, readFileSync, rmSync } from 'node:fs';
 import { access, mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -73,7 +73,12 @@ async function endOrphan(store: string, configFile: string, log: Log): Promise<v
 }
 
 function readPid(store: string, name: string): number | undefined {
-  const file = join(store, name);
-  const pid = existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
-  return Number.isInteger(pid) && pid > 0 ? pid : undefined;
+  try {
+    const pid = Number(readFileSync(join(store, name), 'utf8'));
+    return Number.isInteger(pid) && pid > 0 ? pid : undefined;
+  } catch (error) {
+    // The owner of a server that is ending may delete the file at any moment.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
 }
