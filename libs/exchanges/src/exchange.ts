@@ -2,8 +2,6 @@ import { Agent } from 'node:http';
 import { InputError, messageOf, type LiveSource } from '@tranche/contracts';
 import type { Ccxt, CcxtExchange, CcxtMarket, ExchangeClass } from './ccxt';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
-
 /** ccxt keeps this many trades of a market, and drops older ones that nobody has read yet. */
 export const TRADE_CACHE_SIZE = 4_096;
 const MAX_REASON_LENGTH = 300;
@@ -22,7 +20,7 @@ export class Exchange {
   constructor(
     { pro }: Ccxt,
     readonly source: LiveSource,
-    environment: Environment,
+    environment: NodeJS.ProcessEnv,
   ) {
     this.id = (source.exchange ?? source.venue).toLowerCase();
     if (!pro.exchanges.includes(this.id))

@@ -10,7 +10,7 @@ import {
 } from '@tranche/contracts';
 import type { Log } from '@tranche/runtime';
 import type { Ccxt } from './ccxt';
-import { Exchange, type Environment } from './exchange';
+import { Exchange } from './exchange';
 import { describeInstrument } from './instruments';
 import { MarketEncoder } from './market-encoder';
 import { Subscription } from './subscription';
@@ -33,7 +33,7 @@ export interface ExchangeFeed {
 export class Exchanges {
   private lastTime: Micros = 0;
 
-  static async open(ccxt: Ccxt, sources: readonly LiveSource[], environment: Environment): Promise<Exchanges> {
+  static async open(ccxt: Ccxt, sources: readonly LiveSource[], environment: NodeJS.ProcessEnv): Promise<Exchanges> {
     const exchanges = sources.map((source) => new Exchange(ccxt, source, environment));
     await Promise.all(exchanges.map((exchange) => exchange.loadMarkets()));
     return new Exchanges(new Map(exchanges.map((exchange) => [exchange.source.venue, exchange])));

@@ -1,7 +1,8 @@
 import { Decimal, InputError, type InstrumentInput } from '@tranche/contracts';
 import { PrecisionMode, type CcxtMarket } from './ccxt';
 
-/** Exchanges that count to eight places would leave no room for large figures under the usual defaults. */
+/** Room for midpoints and averages below the tick, without leaving too few digits for a high price. */
+const DECIMALS_BELOW_TICK = { fewest: 2, most: 6 };
 const ROOMY_DECIMALS = 8;
 
 function stepOf(precision: number | undefined, mode: number): number | undefined {
@@ -9,10 +10,10 @@ function stepOf(precision: number | undefined, mode: number): number | undefined
   return mode === PrecisionMode.decimalPlaces ? Number(`1e${-precision}`) : precision;
 }
 
-function decimalsFor(step: unknown, fewestBelow: number, mostBelow: number): number | undefined {
-  if (!(Number(step) > 0)) return undefined;
-  const places = new Decimal(Number(step)).decimalPlaces();
-  return Math.min(places + mostBelow, Math.max(places + fewestBelow, ROOMY_DECIMALS));
+function priceDecimalsFor(tickSize: unknown): number | undefined {
+  if (!(Number(tickSize) > 0)) return undefined;
+  const places = new Decimal(Number(tickSize)).decimalPlaces();
+  return Math.min(places + DECIMALS_BELOW_TICK.most, Math.max(places + DECIMALS_BELOW_TICK.fewest, ROOMY_DECIMALS));
 }
 
 /** An instrument as a scenario would list it: what the scenario says, and the exchange's metadata for the rest. */
@@ -39,9 +40,5 @@ export function describeInstrument(
   const missing = (['tickSize', 'lotSize'] as const).filter((field) => described[field] === undefined);
   if (missing.length > 0)
     throw new InputError(`the exchange gives ${symbol} no fixed ${missing.join(' or ')}: set that on the instrument`);
-  return {
-    priceDecimals: decimalsFor(described.tickSize, 2, 6),
-    quantityDecimals: decimalsFor(described.lotSize, 0, 4),
-    ...described,
-  };
+  return { priceDecimals: priceDecimalsFor(described.tickSize), ...described };
 }

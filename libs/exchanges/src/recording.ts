@@ -1,16 +1,5 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fsyncSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { stringify } from 'csv-stringify/sync';
 import {
   BookField,
   EventField,
@@ -24,58 +13,15 @@ import {
   type Micros,
   type Tape,
 } from '@tranche/contracts';
+import { GrowingTable, type Row } from './growing-table';
 
 const NAMES = { books: 'books.csv.gz', trades: 'trades.csv.gz', gaps: 'gaps.csv', scenario: 'scenario.json' };
 const HEAD = ['time', 'venue', 'symbol'];
 
-type Row = readonly string[];
-
-/** A CSV file that is whole after every flush: gzip allows a file to hold many members, one after another. */
-class Table {
-  count = 0;
-  private readonly file: number;
-  private readonly rows: Row[];
-  private wholeBytes = 0;
-
-  constructor(
-    private readonly path: string,
-    header: Row,
-  ) {
-    this.file = openSync(path, 'ax');
-    this.rows = [header];
-    this.flush();
-  }
-
-  add(row: Row): void {
-    this.rows.push(row);
-    this.count++;
-  }
-
-  flush(): void {
-    if (this.rows.length === 0) return;
-    const text = stringify(this.rows.splice(0));
-    const bytes = this.path.endsWith('.gz') ? gzipSync(text) : Buffer.from(text);
-    try {
-      appendFileSync(this.file, bytes);
-      this.wholeBytes += bytes.length;
-    } catch (error) {
-      // A full disk takes half a member, which would make all the others unreadable.
-      ftruncateSync(this.file, this.wholeBytes);
-      throw error;
-    }
-  }
-
-  close(): void {
-    this.flush();
-    fsyncSync(this.file);
-    closeSync(this.file);
-  }
-}
-
 /** A live feed saved in Tranche's own layout, with a scenario that backtests on it. */
 export class Recording {
   readonly paths: readonly string[];
-  private readonly tables: Record<'books' | 'trades' | 'gaps', Table>;
+  private readonly tables: Record<'books' | 'trades' | 'gaps', GrowingTable>;
   private lastTime: Micros = 0;
 
   static checkFolder(folder: string): void {
@@ -102,9 +48,9 @@ export class Recording {
         flush: true,
       });
       return {
-        books: new Table(join(folder, NAMES.books), [...HEAD, ...levels.flat()]),
-        trades: new Table(join(folder, NAMES.trades), [...HEAD, 'price', 'quantity', 'side']),
-        gaps: new Table(join(folder, NAMES.gaps), [...HEAD, 'reason']),
+        books: new GrowingTable(join(folder, NAMES.books), [...HEAD, ...levels.flat()]),
+        trades: new GrowingTable(join(folder, NAMES.trades), [...HEAD, 'price', 'quantity', 'side']),
+        gaps: new GrowingTable(join(folder, NAMES.gaps), [...HEAD, 'reason']),
       };
     });
   }

@@ -2,8 +2,8 @@ import type { Reply } from '@tranche/contracts';
 import type { OrderRow, Outcomes } from '@tranche/node/console-protocol';
 import { useState, type ReactNode } from 'react';
 import { randomId } from '../data/api';
-import { counted, dateAndClock, isoOf } from '../data/figures';
-import { marketTime } from '../data/stream';
+import { counted, dateAndClock } from '../data/figures';
+import { marketDay } from '../data/stream';
 import { typedNumber, typedTime } from '../data/typed';
 import { command } from '../data/use-read';
 import { dialog } from '../ui/dialog';
@@ -83,9 +83,8 @@ function Amend({ targets }: { targets: readonly Target[] }): ReactNode {
     { name: 'endTime', label: 'End time (UTC)', initial: only && dateAndClock(only.endTime), isWide: true },
   ].map((field) => ({ ...field, placeholder: 'unchanged' }));
   function send(changed: Readonly<Record<string, string>>): Promise<Reply<object>> {
-    const today = isoOf(marketTime.value).slice(0, 10);
     const typed = Object.entries(changed).map(
-      ([name, text]) => [name, name === 'endTime' ? typedTime(text, today) : typedNumber(text)] as const,
+      ([name, text]) => [name, name === 'endTime' ? typedTime(text, marketDay()) : typedNumber(text)] as const,
     );
     return give('Amend', targets, Object.fromEntries(typed));
   }

@@ -1,5 +1,6 @@
 import type { Frame, OrderRow } from '@tranche/node/console-protocol';
 import { loadSession, session, token } from './api';
+import { isoOf } from './figures';
 import { Signal } from './signal';
 
 const RETRY_MS = 500;
@@ -14,6 +15,7 @@ export const link = new Signal<Link>('loading');
 export const isPartial = new Signal(false);
 /** In whole seconds. */
 export const marketTime = new Signal(0);
+export const marketDay = (): string => isoOf(marketTime.value).slice(0, 10);
 
 let places = new Map<string, number>();
 let hangUp: () => void;

@@ -9,3 +9,8 @@ export function typedTime(text: string, today: string): string {
     /^(?:(\d{4}-\d\d-\d\d)[ T])?(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)?$/.exec(text) ?? [];
   return hour === undefined ? text : `${date}T${hour.padStart(2, '0')}${minute}${second}Z`;
 }
+
+/** An emptied field removes its limit. */
+export function limitChanges(changed: Readonly<Record<string, string>>): Record<string, string | null> {
+  return Object.fromEntries(Object.entries(changed).map(([name, text]) => [name, typedNumber(text) || null]));
+}

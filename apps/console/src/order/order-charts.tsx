@@ -2,10 +2,11 @@ import type { InstrumentRef } from '@tranche/contracts';
 import type { Plan } from '@tranche/node/console-protocol';
 import type { OrderView } from '@tranche/orders';
 import { useMemo, useState, type ReactNode } from 'react';
+import { call } from '../data/api';
 import { fixed, keyOf, percent, refOf, secondsOf, tickDecimals } from '../data/figures';
 import { useSignal } from '../data/signal';
 import { marketTime } from '../data/stream';
-import { useRead } from '../data/use-read';
+import { useReader } from '../data/use-read';
 import { Chart, Legend, type Marker, type Series } from '../ui/chart';
 import { Panel, Tabs } from '../ui/parts';
 import { TimeGrid, type Timed } from '../ui/time-grid';
@@ -44,7 +45,7 @@ export function ProgressChart(props: ChartProps): ReactNode {
   const { order, moments } = props;
   const until = useUntil(props);
   // A new end time is a new schedule.
-  const plan = useRead<Plan>('console.plan', { id: order.id, requestId: order.endTime }).data;
+  const plan = useReader(`${order.id} ${order.endTime}`, () => call<Plan>('console.plan', { id: order.id })).data;
   const series = useMemo(() => {
     const start = secondsOf(order.startTime);
     const hasPlan = plan !== undefined && plan.steps.length > 0;

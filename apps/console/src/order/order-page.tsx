@@ -8,11 +8,12 @@ import { averagePrice, clock, figure, percent, preciseClock, price } from '../da
 import { go } from '../shell/route';
 import { useKeys } from '../ui/keys';
 import { Empty, Facts, Meter, Panel, Profit, SideText, StateBadge, type Fact } from '../ui/parts';
+import { Context } from './context';
 import { Details } from './details';
 import { tradingOf } from './moments';
 import { PriceChart, ProgressChart } from './order-charts';
 import { StateChart } from './state-chart';
-import { Context, Timeline } from './timeline';
+import { Timeline } from './timeline';
 import { useOrder, type Inspected } from './use-order';
 
 function headlineOf(order: OrderView): Fact[] {

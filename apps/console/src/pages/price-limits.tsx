@@ -3,13 +3,13 @@ import type { LimitField, PriceLimits, TrackedNbbo } from '@tranche/monitoring';
 import { useState, type ReactNode } from 'react';
 import { callPages, randomId, useCanTrade } from '../data/api';
 import { figure, inWords } from '../data/figures';
+import { limitChanges } from '../data/typed';
 import { command, useReader } from '../data/use-read';
 import { dialog } from '../ui/dialog';
 import { FormDialog, type FormField } from '../ui/form-dialog';
 import { Button, Empty, Panel } from '../ui/parts';
 import { figureColumn, Table, textColumn, type Column } from '../ui/table';
 import { useNbbo } from './markets';
-import { limitChanges } from './risk-dialogs';
 
 const LIMITS_MS = 2_000;
 const SIDES = ['bid', 'ask'] as const;

@@ -2,7 +2,7 @@ import type { PortfolioLimits, Reply } from '@tranche/contracts';
 import type { PortfolioView } from '@tranche/risk';
 import { randomId } from '../data/api';
 import { inWords } from '../data/figures';
-import { typedNumber } from '../data/typed';
+import { limitChanges } from '../data/typed';
 import { command } from '../data/use-read';
 import { dialog } from '../ui/dialog';
 import { FormDialog } from '../ui/form-dialog';
@@ -13,11 +13,6 @@ export const LIMIT_NAMES = Object.keys({
   maxOpenNotional: true,
   maxDailyLoss: true,
 } satisfies Record<keyof PortfolioLimits, true>) as (keyof PortfolioLimits)[];
-
-/** An emptied field removes its limit. */
-export function limitChanges(changed: Readonly<Record<string, string>>): Record<string, string | null> {
-  return Object.fromEntries(Object.entries(changed).map(([name, text]) => [name, typedNumber(text) || null]));
-}
 
 export function editRiskLimits({ name: portfolio, limits }: PortfolioView): void {
   dialog.set(

@@ -1,15 +1,16 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import { loadSession, logIn, session, useCanTrade, useSession } from '../data/api';
+import { useEffect, type ReactNode } from 'react';
+import { loadSession, session, useCanTrade, useSession } from '../data/api';
 import { useSignal } from '../data/signal';
 import { link, stayConnected } from '../data/stream';
 import { OrderPage } from '../order/order-page';
 import { openTicket } from '../ticket/ticket';
-import { dialog, Field } from '../ui/dialog';
+import { dialog } from '../ui/dialog';
 import { useKeys } from '../ui/keys';
 import { Notices } from '../ui/notices';
-import { Button, Empty } from '../ui/parts';
+import { Empty } from '../ui/parts';
 import { Banners } from './banners';
 import { openHelp } from './help';
+import { Login } from './login';
 import { PageGuard } from './page-guard';
 import { pagesOf } from './pages';
 import { go, route } from './route';
@@ -19,27 +20,6 @@ import { TopBar } from './top-bar';
 const SESSION_MS = 10_000;
 
 void stayConnected();
-
-function Login(): ReactNode {
-  const [token, setToken] = useState('');
-  const [error, setError] = useState<string>();
-  useEffect(() => document.querySelector('input')!.focus(), []);
-  return (
-    <form
-      className="login panel"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void logIn(token).then((isKnown) => setError(isKnown ? undefined : 'The node does not accept this token.'));
-      }}
-    >
-      <h1 className="brand">Tranche</h1>
-      <Field label="Login token" type="password" value={token} onChange={setToken} error={error} />
-      <Button type="submit" className="primary">
-        Log in
-      </Button>
-    </form>
-  );
-}
 
 function Workspace(): ReactNode {
   const [name, orderId] = useSignal(route);

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { logOut, token, useCanTrade, useSession } from '../data/api';
 import { clock, isoOf } from '../data/figures';
 import { useSignal } from '../data/signal';
-import { link, marketTime, type Link } from '../data/stream';
+import { link, marketDay, marketTime, type Link } from '../data/stream';
 import { openTicket } from '../ticket/ticket';
 import { Button } from '../ui/parts';
 import { toggleTheme } from '../ui/theme';
@@ -15,8 +15,7 @@ function Clock(): ReactNode {
   const time = useSignal(marketTime);
   return (
     <span className="muted" title="Market time. Every time in the console is in UTC.">
-      <span className="note">{time > 0 ? isoOf(time).slice(0, 10) : 'Times in'}</span> {time > 0 && clock(isoOf(time))}{' '}
-      UTC
+      <span className="note">{time > 0 ? marketDay() : 'Times in'}</span> {time > 0 && clock(isoOf(time))} UTC
     </span>
   );
 }

@@ -1,6 +1,7 @@
 import type { Problem, Reply } from '@tranche/contracts';
 import { useState, type ReactNode } from 'react';
-import { causeOf, Dialog, Field } from './dialog';
+import { Dialog } from './dialog';
+import { causeOf, Field } from './field';
 
 export interface FormField {
   readonly name: string;

@@ -14,11 +14,9 @@ export interface Endpoint {
   readonly saysOk?: boolean;
 }
 
-type Environment = Readonly<Record<string, string | undefined>>;
-
 /** Reads `TRANCHE_<name>`, or the file that `TRANCHE_<name>_FILE` names. No message repeats a value. */
 class Settings {
-  constructor(private readonly environment: Environment) {}
+  constructor(private readonly environment: NodeJS.ProcessEnv) {}
 
   text(name: string): string | undefined {
     const variable = `TRANCHE_${name}`;
@@ -83,6 +81,6 @@ function webhook(settings: Settings): Endpoint | undefined {
 }
 
 /** There is no default: without these variables nothing is sent anywhere. */
-export function endpointsFrom(environment: Environment): Endpoint[] {
+export function endpointsFrom(environment: NodeJS.ProcessEnv): Endpoint[] {
   return [slackWebhook, slackApi, webhook].flatMap((read) => read(new Settings(environment)) ?? []);
 }
