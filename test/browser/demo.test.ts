@@ -1,18 +1,13 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, launchBrowser } from '../support/browser';
-import { startService, tranche } from '../support/processes';
+import { tranche } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
+import { serviceForTest, upForTest } from '../support/test-cluster';
 import { connected, eventually, litState, openConsole, shows } from './desk';
 
 const TOKEN = 'a-token-for-this-test-only';
-
-async function serve(args, env = {}) {
-  const service = await startService([...args, '--http-port', '0'], { env });
-  onTestFinished(async () => void (await service.stop()));
-  return service.httpUrl;
-}
 
 describe.skipIf(!CHROMIUM)('the demo', () => {
   let browser;
@@ -20,8 +15,9 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
   afterAll(() => browser?.close());
 
   test('asks for a token, and shows a viewer something on every page but no command', async () => {
-    const args = ['up', '--demo', '--store', await scratchFolder(), '--port', '0'];
-    const page = await openConsole(browser, await serve(args, { TRANCHE_CONSOLE_VIEWERS: `audit:${TOKEN}` }));
+    const env = { TRANCHE_CONSOLE_VIEWERS: `audit:${TOKEN}` };
+    const up = await upForTest(['--demo', '--store', await scratchFolder()], { env });
+    const page = await openConsole(browser, up.httpUrl);
     await page.getByLabel('Login token').fill('wrong');
     await page.keyboard.press('Enter');
     await page.getByText('does not accept').waitFor();
@@ -50,7 +46,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     // As it would come out of a checkout on Windows.
     const history = join(out, 'history.jsonl');
     await writeFile(history, `\uFEFF${(await readFile(history, 'utf8')).replaceAll('\n', '\r\n')}`);
-    const page = await openConsole(browser, await serve(['inspect', out]));
+    const page = await openConsole(browser, (await serviceForTest(['inspect', out, '--http-port', '0'])).httpUrl);
     await page.getByText('klm-hedge-twap').click();
     await eventually(() => litState(page)).toBe('Placed');
     await page.getByText('Schedule').waitFor();

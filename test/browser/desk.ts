@@ -39,7 +39,8 @@ export async function fillIn(page: Page, fields: Record<string, string>): Promis
 export async function confirm(page: Page): Promise<void> {
   await page.getByRole('dialog').waitFor();
   await page.keyboard.press('Enter');
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  // By tag: a dialog loses its role a frame before the page lets go of it.
+  await page.locator('dialog').waitFor({ state: 'detached' });
 }
 
 /** Each field that is marked as wrong, with what is written under it. */

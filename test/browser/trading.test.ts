@@ -5,6 +5,7 @@ import { startNatsServer } from '@tranche/nats-server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connect } from '@tranche/client';
 import { CHROMIUM, launchBrowser } from '../support/browser';
+import { lastingPort } from '../support/ports';
 import { startService } from '../support/processes';
 import { resting, taking, writeFlatMarket } from '../support/running-system';
 import { silentLog } from '../support/servers';
@@ -30,7 +31,7 @@ describe.skipIf(!CHROMIUM)('the console of a node', () => {
   beforeAll(async () => {
     folder = await mkdtemp(join(tmpdir(), 'tranche-console-'));
     server = await startNatsServer({ store: join(folder, 'store'), port: 0, log: silentLog });
-    node = await startNode('front', '--http-port', '0', '--shards', '2');
+    node = await startNode('front', '--http-port', String(await lastingPort()), '--shards', '2');
     [other, browser] = await Promise.all([startNode('back'), launchBrowser()]);
     replay = await startService(['replay', await writeFlatMarket(folder), '--servers', server.url]);
     client = await connect({ servers: server.url });

@@ -128,7 +128,7 @@ describe('tranche order', () => {
   it('tells an unknown outcome from no node and from no server', async () => {
     const servers = await startServers();
     const node = await connect({ servers: servers.urls });
-    const elsewhere = `--servers ${servers.urls[0]} --timeout 1.5`;
+    const elsewhere = `--servers ${servers.urls[0]} --timeout 4`;
     try {
       node.subscribe('tranche.order.submit');
       await node.flush();

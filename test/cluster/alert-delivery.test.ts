@@ -1,12 +1,12 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connect, type Client } from '@tranche/client';
+import type { Client } from '@tranche/client';
 import { expect, onTestFinished, test } from 'vitest';
-import { tranche } from '../support/processes';
+import { ANY_PORTS, tranche } from '../support/processes';
 import { taking, writeFlatMarket } from '../support/running-system';
 import { scratchFolder } from '../support/scratch';
 import { startSlackStandIn, type Answer } from '../support/slack-stand-in';
-import { eventually, serviceForTest } from '../support/test-cluster';
+import { clientForTest, eventually, upForTest } from '../support/test-cluster';
 
 const SYMBOL = '<!channel> & =X';
 const PATHS = { hook: '/services/SECRET1', api: '/api/chat.postMessage', plain: '/hook?key=SECRET2' };
@@ -25,12 +25,11 @@ async function open(answerOf: Parameters<typeof startSlackStandIn>[0]) {
     TRANCHE_WEBHOOK_URL: slack.url + PATHS.plain,
   };
   async function up(store = 'store') {
-    const service = await serviceForTest(['up', scenario, '--store', store, '--port', '0', '--http-port', '0'], {
+    const service = await upForTest([scenario, '--store', store], {
       cwd,
       env,
     });
-    const client = await connect({ servers: service.natsUrl, timeoutSeconds: 60 });
-    onTestFinished(() => client.close());
+    const client = await clientForTest(service.natsUrl);
     return { service, client };
   }
   return { cwd, slack, up };
@@ -115,7 +114,7 @@ test.each([
   [{ TRANCHE_SLACK_TOKEN: 'SECRET' }, 'needs all of TRANCHE_SLACK_API_URL'],
   [{ TRANCHE_WEBHOOK_URL: 'SECRET' }, 'must be an http or https address'],
 ])('%o is refused at the start, and not repeated', async (env, message) => {
-  const { code, stderr } = await tranche(['up', '--port', '0', '--http-port', '0'], {
+  const { code, stderr } = await tranche(['up', ...ANY_PORTS], {
     cwd: await scratchFolder(),
     env,
   });

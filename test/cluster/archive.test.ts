@@ -8,10 +8,9 @@ import { checkpointKey, FORMAT_VERSION } from '@tranche/runtime';
 import { expect, test, vi } from 'vitest';
 import { tranche } from '../support/processes';
 import { taking } from '../support/running-system';
-import { silentLog } from '../support/servers';
+import { silentLog as log } from '../support/servers';
 import { eventually, expectAllKept, openCluster, startTrading } from '../support/test-cluster';
 
-const log = { ...silentLog, error() {} };
 const SHARD = 'orders-0';
 const actor = orderAddress('A');
 
@@ -19,7 +18,7 @@ const actor = orderAddress('A');
 async function openJournal() {
   const cluster = await openCluster();
   const { connection, manager } = cluster;
-  await createStore(connection);
+  await eventually(() => createStore(connection));
   const { journal, control } = await jetStreamPorts(connection, log, 30_000);
   await ensureCluster(control, 1);
   const to = join(cluster.folder, 'archive');

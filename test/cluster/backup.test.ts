@@ -1,16 +1,21 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { jetstream } from '@nats-io/jetstream';
-import { connect } from '@tranche/client';
 import { backUp, JOURNAL_STREAM, openBackup, restore, SERIES_PREFIX, SERIES_STREAM } from '@tranche/jetstream';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { tranche } from '../support/processes';
 import { resting, taking } from '../support/running-system';
 import { scratchFolder } from '../support/scratch';
-import { silentLog } from '../support/servers';
-import { eventually, expectAllKept, openCluster, serviceForTest, startTrading } from '../support/test-cluster';
+import { silentLog as log } from '../support/servers';
+import {
+  clientForTest,
+  eventually,
+  expectAllKept,
+  openCluster,
+  startTrading,
+  upForTest,
+} from '../support/test-cluster';
 
-const log = { ...silentLog, error() {} };
 const refusedWith = (words: string) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
 
 test('a backup of a busy, partly archived store restores to three replicas that trade on', async () => {
@@ -63,7 +68,7 @@ async function smallBackup() {
   await source.startNode('a', '--shards', '1');
   await source.startReplay();
   await source.client.submit(resting('A', { startTime: '2026-03-02T15:50:00Z' }));
-  await jetstream(source.connection).publish(`${SERIES_PREFIX}.bar.sim.ABC`, 'a bar');
+  await jetstream(source.connection, { timeout: 30_000 }).publish(`${SERIES_PREFIX}.bar.sim.ABC`, 'a bar');
   await backUp(source.connection, backup, log);
   return { source, backup };
 }
@@ -104,9 +109,8 @@ test('restores into a store for "up", and keeps no backup whose journal was purg
   const { connection, folder, manager, scenario } = source;
   const store = join(folder, 'store');
   expect(await tranche(['restore', '--from', backup, '--store', store])).toMatchObject({ code: 0 });
-  const up = await serviceForTest(['up', scenario, '--store', store, '--port', '0', '--http-port', '0']);
-  const client = await connect({ servers: up.natsUrl });
-  onTestFinished(() => client.close());
+  const up = await upForTest([scenario, '--store', store]);
+  const client = await clientForTest(up.natsUrl);
   expect(await client.get('A')).toMatchObject({ state: 'Init' });
 
   const request = connection.request.bind(connection);

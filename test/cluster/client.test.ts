@@ -2,17 +2,10 @@ import { once } from 'node:events';
 import { connect as dial, createServer, type AddressInfo, type Socket } from 'node:net';
 import { connect, ConnectError, OutcomeUnknownError, RefusedError, type Client } from '@tranche/client';
 import { connect as connectPlain, type NatsConnection } from 'nats';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DOTTED_MARKET, resting, startSystem, taking, type System } from '../support/running-system';
 import { startServers, type Servers } from '../support/servers';
-
-const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
-
-async function open(servers: string, timeoutSeconds = 60) {
-  const client = await connect({ servers, timeoutSeconds });
-  onTestFinished(() => client.close());
-  return client;
-}
+import { clientForTest, eventually } from '../support/test-cluster';
 
 function gather<Item>(items: AsyncIterable<Item>) {
   const seen: Item[] = [];
@@ -111,7 +104,7 @@ describe('with a running system', () => {
   it('stops waiting on a signal, and when it is closed', async () => {
     await client.submit(resting('W'));
     await expect(client.waitUntilFinished('W', { signal: AbortSignal.timeout(50) })).rejects.toThrow(/aborted/);
-    const other = await open(system.url);
+    const other = await clientForTest(system.url);
     const watch = gather(other.watchOrder('W'));
     await eventually(() => expect(watch.seen).not.toEqual([]));
     await other.close();
@@ -127,7 +120,7 @@ describe('with a running system', () => {
     );
     for (const id of ['paused', 'ended']) await client.submit(resting(id, { batchId }));
     const line = await startLine(system.url);
-    const { seen } = gather((await open(line.url)).watchOrders({ batchId }));
+    const { seen } = gather((await clientForTest(line.url)).watchOrders({ batchId }));
     const states = () => Object.fromEntries(seen.map(({ id, state }) => [id, state]));
     await eventually(() => expect(states()).toEqual({ paused: 'Placing', ended: 'Placing' }));
 
@@ -175,9 +168,9 @@ describe('with a scripted node', () => {
   }
 
   it('repeats one requestId through no responder, silence, unavailable and overloaded', async () => {
-    const client = await open(servers.urls[0]);
+    const client = await clientForTest(servers.urls[0]);
     const pausing = client.pause('A');
-    await expect(open(servers.urls[0], 0.2).then((other) => other.status())).rejects.toThrow();
+    await expect(clientForTest(servers.urls[0], 0.2).then((other) => other.status())).rejects.toThrow();
     const requests = await script('order.pause', [null, refuse('unavailable'), refuse('overloaded'), paused]);
     expect(await pausing).toEqual(paused.order);
     expect(requests).toEqual(Array(4).fill({ id: 'A', requestId: requests[0].requestId }));
@@ -187,7 +180,7 @@ describe('with a scripted node', () => {
 
   it('does not repeat a firm refusal', async () => {
     const requests = await script('order.pause', [refuse('invalid_state'), paused]);
-    await expect((await open(servers.urls[0])).pause('A')).rejects.toMatchObject({ code: 'invalid_state' });
+    await expect((await clientForTest(servers.urls[0])).pause('A')).rejects.toMatchObject({ code: 'invalid_state' });
     expect(requests).toHaveLength(1);
   });
 
@@ -196,13 +189,13 @@ describe('with a scripted node', () => {
     ['unavailable, even if overloaded follows', [refuse('unavailable'), refuse('overloaded')]],
   ])('calls the outcome unknown after %s', async (_, replies) => {
     const requests = await script('order.pause', replies);
-    const error = await (await open(servers.urls[0], 0.5)).pause('A').catch((thrown) => thrown);
+    const error = await (await clientForTest(servers.urls[0], 0.5)).pause('A').catch((thrown) => thrown);
     expect(error).toBeInstanceOf(OutcomeUnknownError);
     await eventually(() => expect(error.requestId).toBe(requests[0].requestId));
   });
 
   it('says that nothing was done when no node took the command, or when it only read', async () => {
-    const client = await open(servers.urls[0], 4);
+    const client = await clientForTest(servers.urls[0], 4);
     await script('order.get', [null]);
     const errors = await Promise.all(
       [client.pause('A'), client.get('A')].map((call) => call.catch((thrown) => thrown)),
@@ -218,7 +211,7 @@ describe('with a scripted node', () => {
       'order.get',
       [order, last].map((view) => ({ ok: true, order: view })),
     );
-    const { seen, ended } = gather((await open(servers.urls[0])).watchOrder('A'));
+    const { seen, ended } = gather((await clientForTest(servers.urls[0])).watchOrder('A'));
     await eventually(() => expect(seen).not.toEqual([]));
     node.publish('tranche.events.order.A', 'hello');
     node.publish('tranche.events.order.A', JSON.stringify({ type: 'order', order: { ...order, filledQuantity: '2' } }));

@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startService, tranche } from '../support/processes';
+import { ANY_PORTS, startService, tranche } from '../support/processes';
 import { resting, writeFlatMarket } from '../support/running-system';
 
 const [TRADER, VIEWER] = ['t', 'v'].map((letter) => letter.repeat(24));
@@ -19,7 +19,7 @@ let folder, up;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'tranche-console-'));
   const env = { TRANCHE_CONSOLE_TRADERS: `desk:${TRADER}`, TRANCHE_CONSOLE_VIEWERS: `audit:${VIEWER}` };
-  const flags = ['--store', join(folder, 'store'), '--port', '0', '--http-port', '0'];
+  const flags = ['--store', join(folder, 'store'), ...ANY_PORTS];
   up = await startService(['up', await writeFlatMarket(folder), ...flags], { env });
 });
 afterAll(async () => {

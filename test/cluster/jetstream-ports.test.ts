@@ -3,19 +3,20 @@ import { createStore, jetStreamPorts } from '@tranche/jetstream';
 import { CONFLICT, NoListener, SILENT_LOG } from '@tranche/runtime';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startServers } from '../support/servers';
+import { eventually } from '../support/test-cluster';
 
 let servers, connection, ports;
 
 beforeAll(async () => {
   servers = await startServers();
   connection = await connect({ servers: servers.urls });
-  await createStore(connection, 1);
-  ports = await jetStreamPorts(connection, SILENT_LOG);
+  await eventually(() => createStore(connection, 1));
+  ports = await jetStreamPorts(connection, SILENT_LOG, 30_000);
 });
 
 afterAll(async () => {
-  await connection.close();
-  await servers.stop();
+  await connection?.close();
+  await servers?.stop();
 });
 
 const record = (after, text = '') => ({
@@ -53,7 +54,7 @@ test('the pieces of a write that never finished count for nothing, and still fen
   const first = await journal.append('torn', record(0), 0);
   let requests = 0;
   const request = (...args) => (requests++ < 2 ? connection.request(...args) : Promise.reject(new Error('killed')));
-  const dying = await jetStreamPorts(Object.assign(Object.create(connection), { request }), SILENT_LOG);
+  const dying = await jetStreamPorts(Object.assign(Object.create(connection), { request }), SILENT_LOG, 30_000);
   await expect(dying.journal.append('torn', record(first, 'x'.repeat(3e6)), first)).rejects.toThrow('killed');
 
   const { lastRecord, expected } = await journal.end('torn');

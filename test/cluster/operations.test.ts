@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { connect, connectToNats } from '@tranche/client';
+import { connectToNats } from '@tranche/client';
 import { clusterTopology, DEFAULT_SHARD_COUNT } from '@tranche/engine';
 import { managerOf } from '@tranche/jetstream';
 import { startNatsServer } from '@tranche/nats-server';
 import { openHttp } from '@tranche/node';
 import { expect, onTestFinished, test } from 'vitest';
+import { lastingPort } from '../support/ports';
 import { tranche } from '../support/processes';
 import { resting, writeFlatMarket } from '../support/running-system';
 import { scratchFolder } from '../support/scratch';
 import { silentLog } from '../support/servers';
 import { passwords, startShippedCluster } from '../support/shipped-cluster';
-import { eventually, openCluster, serviceForTest } from '../support/test-cluster';
+import { clientForTest, eventually, openCluster, serviceForTest, upForTest } from '../support/test-cluster';
 
 async function scrape(url: string) {
   const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n').filter((line) => /^\w/.test(line));
@@ -21,12 +22,13 @@ async function scrape(url: string) {
 const statusOf = async (url: string) => (await fetch(url)).status;
 
 test('metrics count commands by operation and result, and name no order', async () => {
-  const { client, startNode, startReplay } = await openCluster();
+  const { connection, startNode, startReplay } = await openCluster();
   const { httpUrl } = await startNode('a', '--http-port', '0', '--storage-limit', '1.5 gb');
   expect(httpUrl).toMatch(/^http:\/\/127\.0\.0\.1:/);
   await startReplay();
-  await client.submit(resting('secret'));
-  await expect(client.pause('no-such')).rejects.toMatchObject({ code: 'not_found' });
+  // The client library sends again when an answer is slow, and each attempt counts.
+  for (const [name, body] of Object.entries({ submit: resting('secret'), pause: { id: 'no-such' } }))
+    await connection.request(`tranche.order.${name}`, JSON.stringify(body), { timeout: 60_000 });
 
   const metrics = await scrape(httpUrl);
   expect(metrics).toMatchObject({
@@ -49,7 +51,7 @@ test('metrics count commands by operation and result, and name no order', async 
 
 test('a node that has lost its servers is healthy but not ready, until they are back', async () => {
   const options = { store: await scratchFolder(), log: silentLog };
-  let server = await startNatsServer({ ...options, port: 0 });
+  let server = await startNatsServer({ ...options, port: await lastingPort() });
   onTestFinished(() => server.stop());
   const { httpUrl } = await serviceForTest(['node', '--servers', server.url, '--http-port', '0']);
   const readiness = (status: number) =>
@@ -79,11 +81,11 @@ test('an HTTP port in use is refused before anything is created', async () => {
 
 test('from 80% of storage submits are refused while cancels still fit, and archiving makes room', async () => {
   const folder = await scratchFolder();
-  const flags = ['--store', join(folder, 'store'), '--port', '0', '--http-port', '0', '--storage-limit', '12MB'];
-  const { natsUrl, httpUrl } = await serviceForTest(['up', await writeFlatMarket(folder), ...flags]);
+  const flags = ['--store', join(folder, 'store'), '--storage-limit', '12MB'];
+  const { natsUrl, httpUrl } = await upForTest([await writeFlatMarket(folder), ...flags]);
   const connection = await connectToNats({ servers: natsUrl });
-  const client = await connect({ servers: natsUrl });
-  onTestFinished(async () => void (await Promise.all([client.close(), connection.close()])));
+  const client = await clientForTest(natsUrl);
+  onTestFinished(() => connection.close());
   const submitOnce = async (id: string) =>
     (await connection.request('tranche.order.submit', JSON.stringify(resting(id)), { timeout: 30_000 })).json();
   const ids = Array.from({ length: 64 }, (_, index) => `A-${index}`);

@@ -79,9 +79,11 @@ describe.for(['cluster.conf', 'cluster-tls.conf'])('the permissions of %s', (con
       const { streams } = await vi.waitFor(() => node.jetstreamManager(), patiently);
       const journal = { name: 'TRANCHE_JOURNAL', subjects: ['_TRANCHE.journal.*'], num_replicas: 3 };
       await vi.waitFor(() => streams.add(journal), patiently);
-      await node.jetstream().views.kv('TRANCHE_CONTROL', { replicas: 3, allow_direct: false });
-      orders = await node.jetstream().views.kv('TRANCHE_ORDERS', { replicas: 3, allow_direct: false });
-      await orders.put('A', 'Placing');
+      const bucket = (name: string) =>
+        vi.waitFor(() => node.jetstream().views.kv(name, { replicas: 3, allow_direct: false }), patiently);
+      await bucket('TRANCHE_CONTROL');
+      orders = await bucket('TRANCHE_ORDERS');
+      await vi.waitFor(() => orders.put('A', 'Placing'), patiently);
       // This gateway answers wherever it is told to: the server alone must keep clients out.
       for (const subject of [...commands, ...reads]) {
         node.subscribe(subject, { queue: 'nodes', callback: (_, message) => void message.respond(message.reply) });
@@ -124,7 +126,8 @@ describe.for(['cluster.conf', 'cluster-tls.conf'])('the permissions of %s', (con
     test('a viewer reads and cannot command', async () => {
       const viewer = await login('viewer');
       for (const subject of reads) expect((await viewer.request(subject, '', patiently)).string()).not.toBe('');
-      for (const subject of commands) await expect(viewer.request(subject)).rejects.toThrow('Permissions Violation');
+      for (const subject of commands)
+        await expect(viewer.request(subject, '', patiently)).rejects.toThrow('Permissions Violation');
     });
 
     describe.for(['trader', 'viewer'] as const)('a %s', (user) => {
@@ -146,7 +149,7 @@ describe.for(['cluster.conf', 'cluster-tls.conf'])('the permissions of %s', (con
       test('cannot publish what nodes publish, nor manage streams or consumers', async () => {
         const client = await login(user);
         for (const subject of [...guarded, ...management, '_INBOX.other']) {
-          await expect(client.request(subject, '{}'), subject).rejects.toThrow('Permissions Violation');
+          await expect(client.request(subject, '{}', patiently), subject).rejects.toThrow('Permissions Violation');
         }
       });
 

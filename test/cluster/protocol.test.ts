@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { connect, type NatsConnection } from 'nats';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startService, tranche } from '../support/processes';
 import { DOTTED_MARKET, resting, startSystem, taking, type System } from '../support/running-system';
 import { startServers } from '../support/servers';
+import { eventually } from '../support/test-cluster';
 
 let system: System;
 let nats: NatsConnection;
@@ -24,7 +25,6 @@ async function send(operation: string, text: string, connection = nats) {
   return JSON.parse((await connection.request(`tranche.${operation}`, text, { timeout: 60_000 })).string());
 }
 const ask = (operation: string, body: unknown = {}) => send(operation, JSON.stringify(body));
-const eventually = <Result>(check: () => Result) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 const refusal = (code: string, field?: string, message: string | RegExp = /./) => ({
   ok: false,
   error: { code, field, message: expect.stringMatching(message) },
@@ -159,7 +159,7 @@ describe('reading', () => {
   const finished = ids.filter((_, index) => index % 3 === 0);
   const live = ids.filter((id) => !finished.includes(id));
   const entryOf = async (id: string) =>
-    (await (await nats.jetstream().views.kv('TRANCHE_ORDERS', { bindOnly: true })).get(id))?.json();
+    (await (await nats.jetstream({ timeout: 60_000 }).views.kv('TRANCHE_ORDERS', { bindOnly: true })).get(id))?.json();
 
   beforeAll(async () => {
     for (const id of ids) {

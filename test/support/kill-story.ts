@@ -5,7 +5,7 @@ import { PID_FILE } from '@tranche/nats-server';
 import Decimal from 'decimal.js';
 import { connect } from 'nats';
 import { expect, onTestFinished } from 'vitest';
-import { startService } from './processes';
+import { upForTest } from './test-cluster';
 
 const WAIT = { timeout: 90_000, interval: 20 };
 const { shardOf } = clusterTopology(4);
@@ -15,21 +15,10 @@ const sum = (values) => Decimal.sum(0, ...values).toFixed();
 
 /** `tranche up`, seen through the plain `nats` package alone. */
 async function up(scenario, store) {
-  const service = await startService([
-    'up',
-    scenario,
-    '--store',
-    store,
-    '--port',
-    '0',
-    '--http-port',
-    '0',
-    '--speed',
-    '4',
-  ]);
+  const service = await upForTest([scenario, '--store', store, '--speed', '4']);
   const connection = await connect({ servers: service.natsUrl, reconnect: false });
-  onTestFinished(() => connection.close().then(() => service.stop()));
-  const manager = await connection.jetstreamManager();
+  onTestFinished(() => connection.close());
+  const manager = await connection.jetstreamManager({ timeout: 30_000 });
   const ask = async (name, body) =>
     (await connection.request(`tranche.order.${name}`, JSON.stringify(body), { timeout: 30_000 })).json();
   const stored = (bucket, key) =>

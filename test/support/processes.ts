@@ -5,6 +5,8 @@ import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../dist/tranche.js', import.meta.url));
 
+export const ANY_PORTS = ['--port', '0', '--http-port', '0'];
+
 export interface Finished {
   code: number;
   stdout: string;
@@ -24,7 +26,8 @@ export function tranche(args: string[], { cwd, env, input }: RunOptions = {}): P
     const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
       resolve({ code: child.exitCode ?? -1, stdout, stderr }),
     );
-    child.stdin?.end(input);
+    // A command that is refused may end without reading its input.
+    child.stdin?.on('error', () => undefined).end(input);
   });
 }
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startService } from './processes';
+import { ANY_PORTS, startService } from './processes';
 
 export const MARKET = { venue: 'sim', symbol: 'ABC' };
 export const DOTTED_MARKET = { venue: 'sim', symbol: 'BRK.B' };
@@ -27,7 +27,7 @@ export async function startSystem() {
   const directory = await mkdtemp(join(tmpdir(), 'tranche-system-'));
   const scenario = await writeFlatMarket(directory);
   const store = join(directory, 'store');
-  const service = await startService(['up', scenario, '--store', store, '--port', '0', '--http-port', '0']);
+  const service = await startService(['up', scenario, '--store', store, ...ANY_PORTS]);
   return {
     directory,
     scenario,

@@ -10,7 +10,7 @@ export interface Servers {
   stop(): Promise<void>;
 }
 
-export const silentLog = { debug() {}, info() {}, warn() {} };
+export const silentLog = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** Fresh JetStream servers. A test that kills or partitions servers uses `@tranche/nats-server` itself. */
 export async function startServers(count: 1 | 3 = 1): Promise<Servers> {

@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { connect as dialTls } from 'node:tls';
 import { findNatsServer } from '@tranche/nats-server';
-import getPort from 'get-port';
 import { vi } from 'vitest';
 import { parse } from 'yaml';
+import { lastingPort } from './ports';
 import { silentLog } from './servers';
 
 /** Unquoted, NATS would read these as a number, as cut short and as a variable. */
@@ -19,7 +19,7 @@ export async function startShippedCluster(config: string) {
   const command = await findNatsServer(silentLog);
   const folder = await mkdtemp(join(tmpdir(), 'tranche-shipped-'));
   const tls = config.includes('tls') ? makeCertificate(folder) : undefined;
-  const address = async () => `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`;
+  const address = async () => `127.0.0.1:${await lastingPort()}`;
   const members = await Promise.all(
     ['nats-1', 'nats-2', 'nats-3'].map(async (name) => ({
       name,

@@ -1,7 +1,7 @@
 import { connect, connectToNats, type Client } from '@tranche/client';
 import { managerOf } from '@tranche/jetstream';
 import { expect, onTestFinished, vi } from 'vitest';
-import { startService, tranche } from './processes';
+import { ANY_PORTS, startService, tranche } from './processes';
 import { resting, taking, writeFlatMarket } from './running-system';
 import { scratchFolder } from './scratch';
 import { startServers } from './servers';
@@ -16,6 +16,16 @@ export async function serviceForTest(...args: Parameters<typeof startService>) {
   return service;
 }
 
+export const upForTest = (args: string[], options?: Parameters<typeof startService>[1]) =>
+  serviceForTest(['up', ...args, ...ANY_PORTS], options);
+
+/** A patient client that is closed when the calling test ends. */
+export async function clientForTest(servers: string | string[], timeoutSeconds = 60) {
+  const client = await connect({ servers, timeoutSeconds });
+  onTestFinished(() => client.close());
+  return client;
+}
+
 /** Empty servers, a client, and ways to start nodes and a replay. All of it ends with the calling test. */
 export async function openCluster(count: 1 | 3 = 1) {
   const folder = await scratchFolder();
@@ -23,9 +33,9 @@ export async function openCluster(count: 1 | 3 = 1) {
   const { urls, stop } = await startServers(count);
   onTestFinished(stop);
   const servers = ['--servers', urls.join(',')];
-  const client = await connect({ servers: urls, timeoutSeconds: 60 });
+  const client = await clientForTest(urls);
   const connection = await connectToNats({ servers: urls });
-  onTestFinished(async () => void (await Promise.all([client.close(), connection.close()])));
+  onTestFinished(() => connection.close());
   return {
     folder,
     scenario,

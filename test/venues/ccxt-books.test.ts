@@ -88,7 +88,7 @@ describe.skipIf(!hasCcxt)('ccxt', () => {
 
   test.each([
     ['is dropped', 'dropSockets', {}, /closed by remote server/],
-    ['falls silent', 'muteSockets', { silenceSeconds: 2 }, /nothing came from the exchange for 2 s/],
+    ['falls silent', 'muteSockets', { silenceSeconds: 4 }, /nothing came from the exchange for 4 s/],
   ] as const)('empties the book when the connection %s, and comes back', async (_, fault, settings, reason) => {
     const { server, send, books, trades, log } = await watch(stream, settings);
     await send(updates.slice(0, 1));

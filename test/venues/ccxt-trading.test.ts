@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { connect, type Client } from '@tranche/client';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import type { Client } from '@tranche/client';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { play, STREAMS, syntheticStream, type ExchangeStream } from '../support/exchange-streams';
 import { ETH, hasCcxt, LocalExchange } from '../support/local-exchange';
-import { startService, tranche } from '../support/processes';
+import { tranche } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
 import { startServers } from '../support/servers';
+import { clientForTest, eventually, serviceForTest, upForTest } from '../support/test-cluster';
 
-const eventually = <Result>(check: () => Result) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 const buy = (id: string, more = {}) =>
   ({ ...ETH, id, side: 'buy', quantity: '1', durationSeconds: 300, algo: { type: 'direct' }, ...more }) as const;
 
@@ -21,18 +21,6 @@ async function openMarket(stream: ExchangeStream, settings = {}) {
   return { folder, server, player, scenario: await server.writeScenario(folder, settings) };
 }
 
-async function serve(args: string[]) {
-  const service = await startService(args);
-  onTestFinished(async () => void (await service.stop()));
-  return service;
-}
-
-async function clientOf(servers: string) {
-  const client = await connect({ servers });
-  onTestFinished(() => client.close());
-  return client;
-}
-
 const filled = (client: Client, id: string, filledQuantity = '1') =>
   eventually(async () => expect(await client.get(id)).toMatchObject({ state: 'Placed', filledQuantity }));
 
@@ -40,8 +28,8 @@ for (const { name, isThere, load } of STREAMS) {
   test.skipIf(!hasCcxt || !isThere)(`${name} drives a paper TWAP through a gap under "up"`, async () => {
     const stream = load();
     const { folder, player, scenario } = await openMarket(stream, { commands: [{ submit: buy('listed') }] });
-    const up = await serve(['up', scenario, '--store', join(folder, 'store'), '--port', '0', '--http-port', '0']);
-    const client = await clientOf(up.natsUrl);
+    const up = await upForTest([scenario, '--store', join(folder, 'store')]);
+    const client = await clientForTest(up.natsUrl);
     const books = client.events('book', [ETH.venue, ETH.symbol]);
     await books.next();
 
@@ -73,9 +61,9 @@ describe.skipIf(!hasCcxt)('live data', () => {
     onTestFinished(() => servers.stop());
     const { scenario } = await openMarket(syntheticStream(2, 6_000));
     const link = ['--servers', servers.urls[0]!];
-    await serve(['node', ...link, '--shards', '1']);
-    const feed = await serve(['feed', scenario, ...link]);
-    const client = await clientOf(servers.urls[0]!);
+    await serviceForTest(['node', ...link, '--shards', '1']);
+    const feed = await serviceForTest(['feed', scenario, ...link]);
+    const client = await clientForTest(servers.urls[0]!);
     await client.submit(buy('before'));
     await filled(client, 'before');
 
@@ -90,7 +78,7 @@ describe.skipIf(!hasCcxt)('live data', () => {
       });
       return id;
     });
-    const next = await serve(['feed', scenario, ...link]);
+    const next = await serviceForTest(['feed', scenario, ...link]);
     await filled(client, waiting, '0.01');
 
     const books = client.events('book');
@@ -103,7 +91,7 @@ describe.skipIf(!hasCcxt)('live data', () => {
     const stream = syntheticStream(3, 6_000);
     const { folder, player, scenario } = await openMarket(stream, { commands: [{ submit: buy('listed') }] });
     const out = join(folder, 'recording');
-    const recorder = await serve(['record', scenario, '--out', out]);
+    const recorder = await serviceForTest(['record', scenario, '--out', out]);
     await eventually(() => expect(recorder.stderr()).toMatch(/is live/));
     player.loseOneUpdate();
     const rowsOf = async (name: string) =>

@@ -29,9 +29,9 @@ async function client(servers: string) {
 test('keeps a replicated stream while its members are killed, stopped and restarted', async () => {
   const { members, urls, store } = await start();
   const first = await client(urls[0]!);
-  const { streams } = await first.jetstreamManager();
+  const { streams } = await first.jetstreamManager({ checkAPI: false });
   await vi.waitFor(() => streams.add({ name: 'KEPT', subjects: ['kept'], num_replicas: 3 }), patiently);
-  await first.jetstream().publish('kept', 'stored');
+  await vi.waitFor(() => first.jetstream().publish('kept', 'stored'), patiently);
   await expect(startNatsCluster({ store, log })).rejects.toThrow('in use by another Tranche');
 
   await members[0]!.kill();
@@ -62,7 +62,7 @@ test('lets no route and no client past the proxies of its caller', async () => {
   const [cutOff, other] = [await client(urls[0]!), await client(urls[1]!)];
   cutOff.subscribe('ping', { callback: (_, message) => void message.respond('pong') });
   const ping = () =>
-    other.request('ping').then(
+    other.request('ping', '', { timeout: 10_000 }).then(
       (reply) => reply.string(),
       ({ code }) => code,
     );

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { InputError } from '@tranche/contracts';
 import { connect } from 'nats';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { lastingPort } from '../../../test/support/ports';
 import { PID_FILE, startNatsServer, type NatsServer, type NatsServerOptions } from './index';
 import { processInfo } from './process-info';
 
@@ -55,7 +56,7 @@ test('listens on loopback, syncs every write and names its process in the store'
 
 test('keeps its data through SIGKILL in a store whose path has odd characters', async () => {
   store = join(folder, `a "b" 'c' $HOME #[*]{\\x} 价\nport: 1`);
-  const first = await start();
+  const first = await start({ port: await lastingPort() });
   await append(first.port);
   await first.kill();
   expect(await append((await start({ port: first.port })).port)).toBe(2);
@@ -105,7 +106,7 @@ test('leaves alone another program that has come by the recorded process id', as
 test('refuses the store of a frozen owner, and takes over from its orphan once it is killed', async () => {
   const script = `
     const { startNatsServer } = await import(${JSON.stringify(new URL('./index.ts', import.meta.url))});
-    const { pid, port } = await startNatsServer({ store: process.argv[1], port: 0, log: { debug() {}, info() {}, warn() {} } });
+    const { pid, port } = await startNatsServer({ store: process.argv[1], port: ${await lastingPort()}, log: { debug() {}, info() {}, warn() {} } });
     console.log(JSON.stringify({ pid, port }));`;
   const owner = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, store]);
   onTestFinished(() => void owner.kill('SIGKILL'));

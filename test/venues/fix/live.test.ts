@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { connect } from '@tranche/client';
 import { expect, it, onTestFinished } from 'vitest';
 import { play, syntheticStream } from '../../support/exchange-streams';
 import { ETH, hasCcxt, LocalExchange } from '../../support/local-exchange';
 import { scratchFolder } from '../../support/scratch';
-import { eventually, serviceForTest } from '../../support/test-cluster';
+import { clientForTest, eventually, upForTest } from '../../support/test-cluster';
 import { hasGo } from './quickfix';
 import { TestBroker } from './test-broker';
 
@@ -21,18 +20,8 @@ it.runIf(hasGo && hasCcxt)('an order on live prices reaches a broker by configur
     venues: [{ venue: ETH.venue, ...session, tls: false, symbols: { [ETH.symbol]: 'ETHUSDT' } }],
     risk: { limits: { maxOrderNotional: 50_000 } },
   });
-  const up = await serviceForTest([
-    'up',
-    scenario,
-    '--store',
-    join(folder, 'store'),
-    '--port',
-    '0',
-    '--http-port',
-    '0',
-  ]);
-  const client = await connect({ servers: up.natsUrl });
-  onTestFinished(() => client.close());
+  const up = await upForTest([scenario, '--store', join(folder, 'store')]);
+  const client = await clientForTest(up.natsUrl);
   await client.events('book', [ETH.venue, ETH.symbol]).next();
 
   const order = { ...ETH, side: 'buy', durationSeconds: 300, algo: { type: 'direct' } } as const;

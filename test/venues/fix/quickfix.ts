@@ -1,12 +1,14 @@
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import getPort from 'get-port';
 import { onTestFinished } from 'vitest';
+import { exclusively } from '../../../libs/nats-server/src/exclusively';
+import { lastingPort } from '../../support/ports';
 import { scratchFolder } from '../../support/scratch';
 
 const SOURCE = fileURLToPath(new URL('acceptor', import.meta.url));
@@ -20,28 +22,33 @@ export type Tags = Record<number, string>;
 const tagsOf = (text: string): Tags =>
   Object.fromEntries(text.split('\x01').map((field) => [field.split('=')[0], field.slice(field.indexOf('=') + 1)]));
 
-let built: Promise<string> | undefined;
-
 /** Gives the path of QuickFIX's own dictionary. */
 async function build() {
   const go = (...args: string[]) => promisify(execFile)('go', args, { cwd: SOURCE });
-  await go('build', '-buildvcs=false', '-o', PROGRAM, '.');
+  await mkdir(dirname(PROGRAM), { recursive: true });
+  // A second build at the same time would replace the program while the first worker starts it.
+  await exclusively(dirname(PROGRAM), () => go('build', '-buildvcs=false', '-o', PROGRAM, '.'));
   const { stdout } = await go('list', '-m', '-f', '{{.Dir}}', 'github.com/quickfixgo/quickfix');
   return join(stdout.trim(), 'spec', 'FIX44.xml');
 }
 
+// On import, since a first build takes longer than a test may.
+const dictionary = hasGo && (await build());
+
 /** QuickFIX/Go on loopback, until the calling test ends. */
 export async function startQuickFix(onRequest: (request: Tags) => void, { tls = false, password = '' } = {}) {
-  const dictionary = await (built ??= build());
-  const [folder, port] = [await scratchFolder(), await getPort({ host: '127.0.0.1' })];
+  const [folder, port] = [await scratchFolder(), await lastingPort()];
   const flags = [`-port=${port}`, `-dictionary=${dictionary}`, `-tls=${tls}`, `-password=${password}`];
   const child = spawn(PROGRAM, flags, { cwd: folder, stdio: ['pipe', 'pipe', 'inherit'] });
-  onTestFinished(() => void child.stdin.end());
+  const ended = once(child, 'close');
+  // A write to an acceptor that has ended shows in what the test waits for.
+  child.stdin.on('error', () => undefined);
+  onTestFinished(async () => void (child.stdin.end(), await ended));
   /** QuickFIX's own log: every message that reached it or left it, whatever it then made of them. */
   const log = { in: [] as Tags[], out: [] as Tags[] };
   const state = { isLoggedOn: false, logons: 0 };
   await new Promise<void>((resolve, reject) => {
-    child.once('exit', () => reject(new Error('the acceptor has ended')));
+    ended.then(() => reject(new Error('the acceptor has ended')), reject);
     createInterface({ input: child.stdout }).on('line', (line) => {
       const { kind, text } = JSON.parse(line) as { kind: string; text: string };
       if (kind === 'listening') resolve();

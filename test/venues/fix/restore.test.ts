@@ -1,11 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connect } from '@tranche/client';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { tranche } from '../../support/processes';
 import { QUIET_INSTRUMENT, writeQuietMarket } from '../../support/quiet-market';
 import { scratchFolder } from '../../support/scratch';
-import { eventually, serviceForTest } from '../../support/test-cluster';
+import { clientForTest, eventually, upForTest } from '../../support/test-cluster';
 import { hasGo } from './quickfix';
 import { TestBroker } from './test-broker';
 
@@ -28,18 +27,8 @@ it.runIf(hasGo)(
 
     async function up(store: string, afterRestore?: string) {
       await writeFile(path, JSON.stringify({ ...scenario, venues: [{ ...venue, afterRestore }] }));
-      const service = await serviceForTest([
-        'up',
-        path,
-        '--store',
-        join(folder, store),
-        '--port',
-        '0',
-        '--http-port',
-        '0',
-      ]);
-      const client = await connect({ servers: service.natsUrl });
-      onTestFinished(() => client.close());
+      const service = await upForTest([path, '--store', join(folder, store)]);
+      const client = await clientForTest(service.natsUrl);
       const run = (...args: string[]) => tranche([...args, '--servers', service.natsUrl!]);
       return { client, run, stop: () => service.stop() };
     }
