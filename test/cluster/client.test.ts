@@ -204,7 +204,7 @@ describe('with a scripted node', () => {
     expect(errors[0].message).toMatch(/no Tranche node answers/);
   });
 
-  it('finds a change whose event was lost, and passes over an older state and a foreign message', async () => {
+  it('finds a change whose event was lost, and never goes back to an older state', async () => {
     const order = { id: 'A', childCount: 1, filledQuantity: '5', lastCommand: { time: '2026-03-02T15:00:00Z' } };
     const last = { ...order, filledQuantity: '9', settled: true };
     await script(
@@ -213,9 +213,19 @@ describe('with a scripted node', () => {
     );
     const { seen, ended } = gather((await clientForTest(servers.urls[0])).watchOrder('A'));
     await eventually(() => expect(seen).not.toEqual([]));
-    node.publish('tranche.events.order.A', 'hello');
     node.publish('tranche.events.order.A', JSON.stringify({ type: 'order', order: { ...order, filledQuantity: '2' } }));
     expect(await ended).toEqual([order, last]);
+  });
+
+  it('hears the event that follows a message that is no order', async () => {
+    const order = { id: 'A', lastCommand: { time: '2026-03-02T15:00:00Z' } };
+    const last = { ...order, settled: true };
+    await script('order.get', [{ ok: true, order }]);
+    const { seen } = gather((await clientForTest(servers.urls[0])).watchOrder('A'));
+    await eventually(() => expect(seen).not.toEqual([]));
+    for (const text of ['hello', JSON.stringify({ type: 'order', order: last })])
+      node.publish('tranche.events.order.A', text);
+    await eventually(() => expect(seen).toEqual([order, last]));
   });
 
   it('names the server that it cannot reach', async () => {
