@@ -1,19 +1,13 @@
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { InputError, messageOf } from '@tranche/contracts';
 import { withAlgorithms, type Algorithms } from '@tranche/orders';
+import { importEach } from './user-modules';
 
 /** The built-in algorithms, and the default export of each module: one algorithm or a list of them. */
 export async function loadAlgorithms(paths: readonly string[]): Promise<Algorithms> {
   const own: unknown[] = [];
-  for (const path of paths) {
-    try {
-      const module = (await import(pathToFileURL(resolve(path)).href)) as { default?: unknown };
-      own.push(...[module.default].flat());
-      withAlgorithms(own);
-    } catch (error) {
-      throw new InputError(`${path}: ${messageOf(error)}`);
-    }
-  }
+  await importEach(paths, (exported) => {
+    own.push(...exported);
+    // Checked now, so that an error names the module.
+    withAlgorithms(own);
+  });
   return withAlgorithms(own);
 }
