@@ -1,8 +1,8 @@
 const MOST_KEPT = 512;
 
-/** The latest answers of a pure function. A full table is emptied, which is cheaper than tracking each entry's use. */
+/** The latest answers of a pure function. A full table is dropped, which is cheaper than tracking each entry's use. */
 export class Recent<Key, Value> {
-  private readonly answers = new Map<Key, Value>();
+  private answers = new Map<Key, Value>();
 
   constructor(private readonly compute: (key: Key) => Value) {}
 
@@ -11,7 +11,8 @@ export class Recent<Key, Value> {
   }
 
   set(key: Key, value: Value): Value {
-    if (this.answers.size === MOST_KEPT) this.answers.clear();
+    // `clear` would chain each table to the next, and so keep them all until a full collection.
+    if (this.answers.size === MOST_KEPT) this.answers = new Map();
     this.answers.set(key, value);
     return value;
   }

@@ -8,7 +8,7 @@ import { cancelledUnseen, fillEventOf } from './venue-words';
 /** Records what happens to children. Each one that a step changes gets one row and one report, at the step's end. */
 export class Ledger {
   readonly open = new Map<string, OpenChild>();
-  private readonly changed = new Set<OpenChild>();
+  private readonly changed: OpenChild[] = [];
 
   constructor(
     private readonly closed: ClosedChildren,
@@ -25,7 +25,8 @@ export class Ledger {
   }
 
   touch(child: OpenChild): void {
-    this.changed.add(child);
+    if (!child.isChanged) this.changed.push(child);
+    child.isChanged = true;
   }
 
   fill(child: OpenChild, match: Match, step: SimulatorStep): void {
@@ -54,7 +55,7 @@ export class Ledger {
   /** Sends a child's last report again, unless it is on its way. A cancel that came too late is told so. */
   repeatReport(id: string, isCancel: boolean, step: SimulatorStep): void {
     const open = this.open.get(id);
-    if ((open && this.changed.has(open)) || step.isSending(id)) return;
+    if (open?.isChanged || step.isSending(id)) return;
     const known = open ? { parentId: open.order.parentId, report: open.report! } : this.closed.get(id);
     if (!known) return;
     const { status, reason } = known.report;
@@ -64,8 +65,8 @@ export class Ledger {
   }
 
   flush(step: SimulatorStep): void {
-    if (this.changed.size === 0) return;
-    for (const child of this.changed) {
+    if (this.changed.length === 0) return;
+    for (const child of this.changed.splice(0)) {
       const { order, sequence, resting } = child;
       const { id, parentId, sentAt, sendBy } = order;
       const report = child.nextReport(step.time);
@@ -77,6 +78,5 @@ export class Ledger {
       }
       step.send(orderAddress(parentId), id, report);
     }
-    this.changed.clear();
   }
 }

@@ -20,6 +20,8 @@ export class OpenChild {
   status: ChildStatus = 'working';
   reason: string | undefined;
   resting = false;
+  /** True from a change until the report that tells of it. */
+  isChanged = false;
   sequence = 0;
   totals: FillTotals = NO_FILLS;
   /** The fills of this step. */
@@ -63,6 +65,7 @@ export class OpenChild {
       reason,
     };
     this.fills = [];
+    this.isChanged = false;
     return this.report;
   }
 }

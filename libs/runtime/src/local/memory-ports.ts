@@ -17,7 +17,7 @@ import type { JournalRecord, Position } from '../records';
 // These ports keep references. Nothing stored is ever changed, so a backtest pays for no serialising.
 
 export class MemoryJournal implements Journal {
-  private readonly records = new Map<Position, { shard: string; record: JournalRecord }>();
+  private records = new Map<Position, { shard: string; record: JournalRecord }>();
   private readonly ends = new Map<string, Position>();
   private lastPosition = 0;
 
@@ -31,7 +31,8 @@ export class MemoryJournal implements Journal {
 
   async append(shard: string, record: JournalRecord, expected: Position): Promise<Position | Conflict> {
     if (expected !== (this.ends.get(shard) ?? 0)) return CONFLICT;
-    if (!this.keepRecords) this.records.clear();
+    // `clear` would chain each table to the next, and so keep every record until a full collection.
+    if (!this.keepRecords) this.records = new Map();
     this.records.set(++this.lastPosition, { shard, record });
     this.ends.set(shard, this.lastPosition);
     return this.lastPosition;
