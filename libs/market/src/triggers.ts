@@ -21,20 +21,27 @@ class Gauge {
     (a, b) => a.level - b.level || a.watch.sequence - b.watch.sequence,
     ({ watch }) => watch.live,
   );
+  /** No live threshold is below this. */
+  private lowest = Infinity;
 
   /** `read` gives NaN while there is no figure. */
   constructor(private readonly read: () => number) {}
 
   add(level: number, watch: Watch): void {
     this.thresholds.push({ level, watch });
+    this.lowest = Math.min(this.lowest, level);
   }
 
   collect(crossed: Watch[]): void {
+    if (this.lowest === Infinity) return;
+    const figure = this.read();
+    if (!(figure >= this.lowest)) return;
     const { thresholds } = this;
-    for (let next = thresholds.peek(); next && next.level <= this.read(); next = thresholds.peek()) {
+    for (let next = thresholds.peek(); next && next.level <= figure; next = thresholds.peek()) {
       crossed.push(next.watch);
       thresholds.pop();
     }
+    this.lowest = thresholds.peek()?.level ?? Infinity;
   }
 }
 

@@ -1,5 +1,4 @@
-import { orderAddress, type DecimalText, type Hold, type Micros } from '@tranche/contracts';
-import { calendarOf } from '@tranche/market';
+import { decimalOf, orderAddress, type DecimalText, type Hold, type Micros } from '@tranche/contracts';
 import { isOpen } from './legs';
 import { addsRisk, money, type Outlook } from './limit-checks';
 import type { OrderRow, PortfolioState, PortfolioStep } from './stored';
@@ -10,13 +9,16 @@ type Breach = PortfolioState['breach'];
 export function reviewBreach(before: Breach, limit: DecimalText | undefined, outlook: Outlook, time: Micros): Breach {
   if (limit === undefined) return null;
   if (before?.limit === limit && !isNewDay(outlook, before.at, time)) return before;
-  const loss = outlook.positions.dayProfit().negated();
-  if (loss.lt(limit)) return null;
+  const profit = outlook.positions.dayProfit();
+  if (!profit.isNegative()) return null;
+  const loss = profit.negated();
+  if (loss.lt(decimalOf(limit))) return null;
   return { at: time, limit, reason: `maxDailyLoss is ${limit}, and today's loss reached ${money(loss)}` };
 }
 
 export function isNewDay({ positions }: Outlook, since: Micros, time: Micros): boolean {
-  return [...positions.calendars].map(calendarOf).some((it) => it.tradingDay(time) !== it.tradingDay(since));
+  for (const calendar of positions.calendars) if (calendar.tradingDay(time) !== calendar.tradingDay(since)) return true;
+  return false;
 }
 
 /** A hold spares the orders that can only reduce a position; its end goes to all. */

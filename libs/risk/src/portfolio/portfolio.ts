@@ -214,7 +214,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   }
 
   private save(changes: Partial<PortfolioState>, step: PortfolioStep): void {
-    step.save((this.state = { ...this.state, ...changes }));
+    step.save((this.state = Object.assign({}, this.state, changes)));
   }
 
   private alert(code: string, message: string, step: PortfolioStep): void {

@@ -1,13 +1,5 @@
-import {
-  instrumentKey,
-  textOf,
-  ZERO,
-  type CalendarName,
-  type Decimal,
-  type Instrument,
-  type Micros,
-  type OpeningPosition,
-} from '@tranche/contracts';
+import { instrumentKey, textOf, ZERO, type Decimal, type Instrument, type Micros, type OpeningPosition } from '@tranche/contracts';
+import { calendarOf, type Calendar } from '@tranche/market';
 import { dayProfitOf, flatPosition, marked, priceOf, traded, withOpening, type Trade } from './position';
 import type { Prices } from './prices';
 import type { PortfolioStep, PositionRow } from './stored';
@@ -16,10 +8,10 @@ import type { PortfolioStep, PositionRow } from './stored';
 export class Positions {
   /** Opening positions that have had no price yet. */
   readonly unmarked = new Set<Instrument>();
-  readonly calendars = new Set<CalendarName>();
+  readonly calendars = new Set<Calendar>();
   private readonly rows = new Map<Instrument, PositionRow>();
   private readonly dayProfits = new Map<Instrument, Decimal>();
-  private readonly changed = new Set<Instrument>();
+  private changed: Set<Instrument> | undefined;
   private dayProfitTotal = ZERO;
 
   constructor(
@@ -50,12 +42,12 @@ export class Positions {
 
   /** At the stored marks. */
   dayProfit(): Decimal {
-    for (const instrument of this.changed) {
+    for (const instrument of this.changed ?? []) {
       const profit = dayProfitOf(this.stored(instrument), instrument);
       this.dayProfitTotal = this.dayProfitTotal.plus(profit).minus(this.dayProfits.get(instrument) ?? ZERO);
       this.dayProfits.set(instrument, profit);
     }
-    this.changed.clear();
+    this.changed = undefined;
     return this.dayProfitTotal;
   }
 
@@ -78,8 +70,8 @@ export class Positions {
 
   private load(instrument: Instrument, row: PositionRow): void {
     this.rows.set(instrument, row);
-    this.changed.add(instrument);
-    this.calendars.add(instrument.calendar);
+    (this.changed ??= new Set()).add(instrument);
+    this.calendars.add(calendarOf(instrument.calendar));
     if (row.mark === undefined && row.quantity !== '0') this.unmarked.add(instrument);
     else this.unmarked.delete(instrument);
   }
