@@ -3,21 +3,20 @@ import { missedFindings, type Patch } from '../simulation/mutant';
 import { ALGORITHMS } from '../simulation/random-orders';
 import { runSeeds } from '../simulation/run-seeds';
 
-const CHILDREN = 'libs/orders/src/children.ts';
-
-test('random orders keep every rule while reports are repeated, reordered, late or lost', async () => {
-  const { findings, tally } = await runSeeds(50, { faults: 'messages' });
-  expect(findings).toEqual([]);
-  expect(Object.keys(tally)).toEqual(
-    expect.arrayContaining([
-      ...ALGORITHMS.map((type) => `fills of ${type}`),
-      ...['pause', 'resume', 'terminate', 'amend'].map((command) => `order.${command} ok`),
-      ...['Placed', 'TimedOut', 'Terminate', 'refused'].map((state) => `orders ${state}`),
-      ...['lost', 'repeated', 'late'].map((fault) => `fault: ${fault}`),
-      'alerts of repeated_rejects',
-    ]),
-  );
-});
+(CHILDREN,
+  test('random orders keep every rule while reports are repeated, reordered, late or lost', async () => {
+    const { findings, tally } = await runSeeds(50, { faults: 'messages' });
+    expect(findings).toEqual([]);
+    expect(Object.keys(tally)).toEqual(
+      expect.arrayContaining([
+        ...ALGORITHMS.map((type) => `fills of ${type}`),
+        ...['pause', 'resume', 'terminate', 'amend'].map((command) => `order.${command} ok`),
+        ...['Placed', 'TimedOut', 'Terminate', 'refused'].map((state) => `orders ${state}`),
+        ...['lost', 'repeated', 'late'].map((fault) => `fault: ${fault}`),
+        'alerts of repeated_rejects',
+      ]),
+    );
+  }));
 
 test.each<[string, Patch, RegExp]>([
   [
@@ -38,7 +37,11 @@ test.each<[string, Patch, RegExp]>([
     ],
     /^overfill: .* filled or working/,
   ],
-  ['a fill that is counted twice', [CHILDREN, 'child.filled ?? NO_FILLS', 'NO_FILLS'], /^fill count: \w+ counts/],
+  [
+    'a fill that is counted twice',
+    ['libs/orders/src/booking.ts', 'child.filled ?? NO_FILLS', 'NO_FILLS'],
+    /^fill count: \w+ counts/,
+  ],
 ])('the auditor catches %s', async (_, patch, finding) => {
   expect(await missedFindings('messages', [patch], [finding])).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { Recent } from './recent';
 const parsed = new Recent((text: string) => new Decimal(text));
 
 /** A user's own decimal.js passes `instanceof`, but would round what is worked out from it to its own precision. */
-const isOurs = (value: DecimalValue): value is Decimal => value.constructor === Decimal;
+const isOurs = (value: DecimalValue): value is Decimal => value instanceof Decimal && value.constructor === Decimal;
 
 export function decimalOf(value: DecimalValue): Decimal {
   if (typeof value !== 'string') return isOurs(value) ? value : new Decimal(value);

@@ -14,6 +14,7 @@ export type DecimalValue = DecimalJs.Value;
 export type DecimalText = string;
 
 export const ZERO: Decimal = new Decimal(0);
+export const ONE: Decimal = new Decimal(1);
 
 export function roundDownTo(value: Decimal, step: Decimal): Decimal {
   return isPlainMultiple(value, step) ? value : value.toNearest(step, Decimal.ROUND_FLOOR);

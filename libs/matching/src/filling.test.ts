@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { simulatorRig, type RigOptions } from '../../../test/support/simulator-rig';
 
 function quoted(options?: RigOptions) {
@@ -123,4 +123,17 @@ test('a tick writes only what it changes, however many children rest', () => {
   expect(rig.venue.writes).toBe(1);
   rig.trade(19, 1_000);
   expect(rig.isFollowing()).toBe(false);
+});
+
+test('a tick that trades away from its children and leaves their queue as it was takes no step', () => {
+  const rig = simulatorRig();
+  rig.book([[9, 50]], [[10, 50]]);
+  rig.send('a', 'buy', 10, 9);
+  const steps = vi.spyOn(rig.venue, 'receive');
+  rig.trade(9.01, 100);
+  rig.book([[9, 60]], [[9.01, 50]]);
+  expect(steps).not.toHaveBeenCalled();
+  rig.book([[9, 5]], [[9.01, 50]]);
+  rig.trade(9, 8);
+  expect(rig.fills()).toEqual(['a 3@9 maker']);
 });

@@ -1,6 +1,7 @@
 import { proposeAmendment } from './amendment';
+import { bookReport } from './booking';
 import type { ChartEvent } from './chart';
-import { bookReport, cancelChildren } from './children';
+import { cancelChildren } from './children';
 import { REJECTS_BEFORE_PAUSE } from './limits';
 import type { Order, OrderStateName, Setback } from './order';
 import { expiresAt } from './timetable';

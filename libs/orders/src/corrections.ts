@@ -1,5 +1,5 @@
-import { Decimal, NO_FILLS, totalsBy, type Correction } from '@tranche/contracts';
-import { noteFilled, noteWhatIsLeft } from './children';
+import { addTo, decimalOf, NO_FILLS, totalsBy, type Correction } from '@tranche/contracts';
+import { noteFilled, noteWhatIsLeft } from './booking';
 import { EXPOSURE_SLOT } from './exposure';
 import { instrumentRefOf, isSettled, sideOf, type LegName, type Order } from './order';
 import type { Turn } from './turn';
@@ -15,7 +15,7 @@ export function bookCorrection(turn: Turn, { number, child, closing, change, fil
   noteFilled(
     turn,
     leg,
-    totalsBy((name) => new Decimal(sum[name]).plus(change[name]).toFixed()),
+    totalsBy((name) => addTo(sum[name], decimalOf(change[name]))),
   );
   if (leg === 'open') noteWhatIsLeft(turn, child);
   step.emit({

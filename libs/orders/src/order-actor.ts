@@ -16,7 +16,7 @@ import type { Actor, ActorKind } from '@tranche/runtime';
 import { draftOrder, killProblem, settleAdmission } from './admission';
 import { settleAllowance } from './allowance';
 import { refuseAmendment } from './amendment';
-import { isNews } from './children';
+import { isNews } from './booking';
 import { orderCommandSchemas, type OrderCommand, type SubmitCommand } from './commands';
 import { bookCorrection } from './corrections';
 import { askForGrant, reportExposure } from './exposure';

@@ -4,6 +4,7 @@ import {
   differenceOf,
   NO_FILLS,
   notionalOf,
+  ONE,
   roundDownTo,
   roundUpTo,
   ZERO,
@@ -17,8 +18,6 @@ import type { Order, WorkingChild } from './order';
 // An "amount" is in the order's own unit: a quantity, or a notional.
 
 type Sized = Readonly<Pick<Order, 'request'>>;
-
-export const ONE: Decimal = new Decimal(1);
 
 interface Grid {
   readonly tick: Decimal;

@@ -8,7 +8,8 @@ import {
 } from '@tranche/contracts';
 import { instrumentIn } from '@tranche/market';
 import type { Step } from '@tranche/runtime';
-import { copyOf, instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
+import { copyOf } from './copies';
+import { instrumentRefOf, type LegName, type Order, type OrderState, type OrderStateName } from './order';
 import type { OrderWorld } from './world';
 
 export type OrderStep = Step<OrderState, never, ChildEvent | AlertEvent>;

@@ -20,7 +20,7 @@ export const liftSchema = killSchema;
 const changeSchema = positiveDecimalSchema.nullable().optional();
 
 /** A limit that is left out stays as it is; null removes one. */
-export const limitChangesSchema = z
+const limitChangesSchema = z
   .strictObject({
     maxOrderNotional: changeSchema,
     maxPositionNotional: changeSchema,

@@ -1,15 +1,14 @@
 import {
   Decimal,
   decimalOf,
-  differenceOf,
   notionalOf,
+  ONE,
   roundUpTo,
   textOf,
   type DecimalText,
   type ExposureLeg,
   type Instrument,
 } from '@tranche/contracts';
-import type { Trade } from './position';
 import type { CountedLeg } from './stored';
 
 export function sameLeg(legs: readonly CountedLeg[], { venue, symbol, side }: CountedLeg): CountedLeg | undefined {
@@ -37,7 +36,7 @@ export function counted(leg: ExposureLeg, instrument: Instrument, mid: Decimal |
     return withOpen(leg, openQuantity, textOf(notionalOf(instrument, decimalOf(openQuantity), price ?? 0)));
   }
   if (ownPrice !== undefined) return withOpen(leg, openQuantity, openNotional);
-  const quantity = decimalOf(openNotional).div(notionalOf(instrument, decimalOf(1), price ?? 0));
+  const quantity = decimalOf(openNotional).div(notionalOf(instrument, ONE, price ?? 0));
   return withOpen(leg, textOf(roundUpTo(quantity, decimalOf(instrument.lotSize))), openNotional);
 }
 
@@ -58,16 +57,4 @@ export function withinGrant(leg: CountedLeg, before: CountedLeg | undefined): Co
   if (before.openNotional === undefined) return withOpen(leg, textOf(left), undefined);
   const notional = granted.isZero() ? before.openNotional : left.times(before.openNotional).div(granted).toDP(18);
   return withOpen(leg, textOf(left), notional.toString());
-}
-
-/** What has filled since `before`, if anything. */
-export function tradeSince(leg: CountedLeg, before: CountedLeg | undefined): Trade | undefined {
-  const { filledQuantity = '0', filledValue = '0', fees = '0' } = before ?? {};
-  if (leg.filledQuantity === filledQuantity && leg.filledValue === filledValue && leg.fees === fees) return undefined;
-  return {
-    side: leg.side,
-    quantity: differenceOf(leg.filledQuantity, filledQuantity),
-    value: differenceOf(leg.filledValue, filledValue),
-    fees: differenceOf(leg.fees, fees),
-  };
 }

@@ -5,7 +5,6 @@ import {
   SECOND,
   type AlertEvent,
   type Exposure,
-  type ExposureLeg,
   type Grant,
   type KillView,
   type MarketView,
@@ -17,7 +16,8 @@ import type { Actor } from '@tranche/runtime';
 import type { LimitChanges, LimitsRequest } from '../commands';
 import { KILL_SWITCH_ADDRESS, type KillSwitchMessage } from '../kill/messages';
 import { isNewDay, reviewBreach, sendHolds } from './daily-loss';
-import { counted, emptied, sameLeg, tradeSince, withinGrant } from './legs';
+import { takeFills } from './fills';
+import { emptied, sameLeg, withinGrant } from './legs';
 import { addsRisk, breachOf, type Outlook } from './limit-checks';
 import { OpenTotals } from './open-totals';
 import { OrderRows } from './order-rows';
@@ -107,7 +107,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     if (before && version <= before.version) return known && this.answer(id, known, step);
 
     const earlier = before?.legs ?? exposure.counted ?? [];
-    const shown = this.takeFills(exposure, earlier, step);
+    const shown = takeFills(this.outlook, exposure, earlier, step);
     const isUngranted = ask !== undefined && (!known || known.refused !== undefined);
     const legs = isUngranted ? shown.map((leg) => withinGrant(leg, sameLeg(earlier, leg))) : shown;
     const row: OrderRow = { kind: 'order', id, version, legs, grant: known };
@@ -118,26 +118,6 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
     this.watchLoss(step);
     if (ask === undefined || finished) return;
     this.answer(id, known ?? this.decide(row, ask, shown, step), step);
-  }
-
-  /** Books what has filled since the order's last message, and gives its legs as they would be counted. */
-  private takeFills(exposure: Exposure, earlier: readonly CountedLeg[], step: PortfolioStep): CountedLeg[] {
-    const { prices, positions } = this.outlook;
-    const count = (leg: ExposureLeg): CountedLeg => {
-      const instrument = prices.instrument(leg);
-      const sized = leg.unsized ? { ...leg, openNotional: count(exposure.legs[0]!).openNotional } : leg;
-      return counted(sized, instrument, prices.mid(instrument));
-    };
-    const book = (leg: CountedLeg): void => {
-      const trade = tradeSince(leg, sameLeg(earlier, leg));
-      if (trade) positions.trade(prices.instrument(leg), trade, step);
-    };
-    const legs = exposure.legs.map(count);
-    // One message can bring both ends of a round trip.
-    for (const leg of legs) if (!leg.closing) book(leg);
-    for (const leg of legs) if (leg.closing) book(leg);
-    const dropped = earlier.filter((leg) => leg.filledQuantity !== '0' && !sameLeg(legs, leg));
-    return dropped.length > 0 ? [...legs, ...dropped.map(emptied)] : legs;
   }
 
   private decide(row: OrderRow, ask: number, asked: readonly CountedLeg[], step: PortfolioStep): Grant {
@@ -214,7 +194,7 @@ export class Portfolio implements Actor<PortfolioState, PortfolioRow, PortfolioM
   }
 
   private save(changes: Partial<PortfolioState>, step: PortfolioStep): void {
-    step.save((this.state = Object.assign({}, this.state, changes)));
+    step.save((this.state = { ...this.state, ...changes }));
   }
 
   private alert(code: string, message: string, step: PortfolioStep): void {
