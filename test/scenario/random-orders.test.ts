@@ -3,20 +3,19 @@ import { missedFindings, type Patch } from '../simulation/mutant';
 import { ALGORITHMS } from '../simulation/random-orders';
 import { runSeeds } from '../simulation/run-seeds';
 
-(CHILDREN,
-  test('random orders keep every rule while reports are repeated, reordered, late or lost', async () => {
-    const { findings, tally } = await runSeeds(50, { faults: 'messages' });
-    expect(findings).toEqual([]);
-    expect(Object.keys(tally)).toEqual(
-      expect.arrayContaining([
-        ...ALGORITHMS.map((type) => `fills of ${type}`),
-        ...['pause', 'resume', 'terminate', 'amend'].map((command) => `order.${command} ok`),
-        ...['Placed', 'TimedOut', 'Terminate', 'refused'].map((state) => `orders ${state}`),
-        ...['lost', 'repeated', 'late'].map((fault) => `fault: ${fault}`),
-        'alerts of repeated_rejects',
-      ]),
-    );
-  }));
+test('random orders keep every rule while reports are repeated, reordered, late or lost', async () => {
+  const { findings, tally } = await runSeeds(50, { faults: 'messages' });
+  expect(findings).toEqual([]);
+  expect(Object.keys(tally)).toEqual(
+    expect.arrayContaining([
+      ...ALGORITHMS.map((type) => `fills of ${type}`),
+      ...['pause', 'resume', 'terminate', 'amend'].map((command) => `order.${command} ok`),
+      ...['Placed', 'TimedOut', 'Terminate', 'refused'].map((state) => `orders ${state}`),
+      ...['lost', 'repeated', 'late'].map((fault) => `fault: ${fault}`),
+      'alerts of repeated_rejects',
+    ]),
+  );
+});
 
 test.each<[string, Patch, RegExp]>([
   [
@@ -31,7 +30,7 @@ test.each<[string, Patch, RegExp]>([
   [
     'the overfill that follows when a cancel request frees the quantity',
     [
-      CHILDREN,
+      'libs/orders/src/children.ts',
       /export function cancelChildren\([^]*?\n {2}}\);/,
       '$& turn.order.children = turn.order.children.filter((child) => !child.cancelling);',
     ],
