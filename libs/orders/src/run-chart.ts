@@ -1,7 +1,6 @@
 import { createActor, fromTransition, type AnyActorScope, type SnapshotFrom } from 'xstate';
 import { orderMachine, type ChartEvent } from './chart';
 import { ORDER_STATES, type Order, type OrderStateName } from './order';
-import type { Turn } from './turn';
 
 // A stored order is a state's name and a context, so one running XState actor and one snapshot for each state serve all
 // orders. An actor for each would cost kilobytes an order, and would swallow what a step throws.
