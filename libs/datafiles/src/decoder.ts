@@ -38,7 +38,7 @@ export interface Decoder {
   finish?(): void;
 }
 
-export const NO_NUMBERS: Float64Array = new Float64Array(0);
+const NO_NUMBERS: Float64Array = new Float64Array(0);
 
 /** One number of each row. A field that the file lacks reads as NaN, and costs DuckDB nothing. */
 export class NumberColumn {

@@ -58,7 +58,7 @@ const columnsSchema = z
     }
   });
 
-export const timezoneSchema = z.string().transform((timeZone, context) => {
+const timezoneSchema = z.string().transform((timeZone, context) => {
   try {
     return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
   } catch {

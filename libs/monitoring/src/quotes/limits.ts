@@ -1,7 +1,7 @@
 import { Decimal, labelSchema, nonNegativeDecimalSchema, type DecimalText } from '@tranche/contracts';
 import * as z from 'zod';
 
-export const TRACKERS = ['bid', 'ask'] as const;
+const TRACKERS = ['bid', 'ask'] as const;
 export type TrackerName = (typeof TRACKERS)[number];
 
 const LEVELS = ['HighTrigger', 'HighReset', 'LowTrigger', 'LowReset'] as const;
