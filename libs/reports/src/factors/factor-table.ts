@@ -8,7 +8,7 @@ import { csvTable } from '../csv';
 
 type Row = Pick<ClosedBar, 'instrument' | 'time' | 'values'>;
 
-const WRITE_CHARACTERS = 2 ** 20;
+const WRITE_CHARACTERS = 2 ** 16;
 
 export interface FactorTableOptions {
   readonly columns: readonly string[];
@@ -71,6 +71,7 @@ export class FactorTable {
       this.minutes.set(time, new Map());
     }
     this.minutes.get(time)!.set(instrument, values.slice());
+    this.noteVariety(values);
     this.rowCount++;
   }
 
@@ -95,7 +96,7 @@ export class FactorTable {
       if (time >= end) break;
       const start = `${toIso(time).slice(0, -'.000Z'.length)}Z,`;
       for (const instrument of [...bars.keys()].sort((a, b) => this.ranks[a]! - this.ranks[b]!)) {
-        this.text += `${start}${this.names[instrument]}${this.cellsOf(time, instrument, bars.get(instrument)!)}\n`;
+        this.text += `${start}${this.names[instrument]},${this.cellsOf(time, instrument, bars.get(instrument)!)}\n`;
         if (this.text.length > WRITE_CHARACTERS) this.writeText();
       }
       this.minutes.delete(time);
@@ -103,20 +104,21 @@ export class FactorTable {
   }
 
   private cellsOf(time: Micros, instrument: number, values: Float64Array): string {
-    const { firstValues, varies, closeColumn } = this;
-    let cells = '';
+    const { closeColumn } = this;
+    const returns = this.labels.map((minutes) => {
+      const later = this.minutes.get(time + minutes * MINUTE)?.get(instrument)?.[closeColumn] ?? NaN;
+      return later / values[closeColumn]! - 1;
+    });
+    return [values.join(), ...returns].join().replaceAll('NaN', '');
+  }
+
+  private noteVariety(values: Float64Array): void {
+    const { firstValues, varies } = this;
     for (let index = 0; index < values.length; index++) {
       const value = values[index]!;
-      cells += Number.isNaN(value) ? ',' : `,${value}`;
       if (Number.isNaN(firstValues[index])) firstValues[index] = value;
       else if (value !== firstValues[index] && !Number.isNaN(value)) varies[index] = true;
     }
-    for (const minutes of this.labels) {
-      const later = this.minutes.get(time + minutes * MINUTE)?.get(instrument)?.[closeColumn] ?? NaN;
-      const label = later / values[closeColumn]! - 1;
-      cells += Number.isNaN(label) ? ',' : `,${label}`;
-    }
-    return cells;
   }
 
   private writeText(): void {
