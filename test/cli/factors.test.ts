@@ -1,10 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { sqlText, withConnection } from '@tranche/datafiles';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { tranche } from '../support/processes';
+import { CLI, tranche } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
 
 const EXAMPLE = resolve('examples/signals');
@@ -44,6 +47,21 @@ describe('tranche factors', () => {
     ]);
     expect(stderr).toMatch(/null throughout: bigOrderTrend, bigFlowResponse\n.*constant throughout: .*buyBigAmount/);
     expect(stderr).toMatch(/Wrote 5 rows: reading and sorting \d+ ms/);
+  });
+
+  it('gives trades to their own symbols when the files name them in another order', async () => {
+    const trades = 'time,symbol,price,quantity\n2026-03-02T10:01:20Z,B,1,2\n2026-03-02T10:01:30Z,=A,1,3\n';
+    const { run } = await withFiles({ 'trades.csv': trades });
+    const traded = table((await run()).stdout).filter(({ volume }) => volume !== '0');
+    expect(traded.map(({ symbol, volume }) => `${symbol} ${volume}`)).toEqual(["'=A 3", 'B 2']);
+  });
+
+  it('ends quietly when its reader has left', async () => {
+    const { cwd } = await withFiles();
+    const child = spawn(process.execPath, [CLI, 'factors', '--snapshots', 'books.csv'], { cwd });
+    child.stdout.destroy();
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+    expect({ code, stderr }).toEqual({ code: 0, stderr: expect.not.stringContaining('EPIPE') });
   });
 
   it('warns of trades whose symbol no snapshot has', async () => {

@@ -35,9 +35,10 @@ describe.skipIf(!existsSync(join(cwd, 'data')))('monitoring on real data', () =>
         return { time, symbol, exchange, bid, bidSize, ask, askSize };
       });
     for (let batch = 0; quotes.length > 0; batch++) {
-      const sending = client.monitoring.sendQuotes({ quotes: quotes.splice(0, 2_000) });
-      if (batch === 20) await node.stop('SIGKILL').then(() => startNode('only'));
-      await sending;
+      await Promise.all([
+        client.monitoring.sendQuotes({ quotes: quotes.splice(0, 2_000) }),
+        batch === 20 && node.stop('SIGKILL').then(() => startNode('only')),
+      ]);
     }
     await eventually(async () => {
       const raised = [];

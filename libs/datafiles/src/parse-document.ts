@@ -40,11 +40,12 @@ async function parseYaml(text: string): Promise<unknown> {
   const document = parseDocument(text, { merge: true, schema: 'core' });
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw new Error(`is not valid YAML: ${fault.message.split('\n')[0]?.replace(/:$/, '')}`);
+  const keyOf = (node: unknown): string => (isPair(node) && isScalar(node.key) ? String(node.key.value) : '');
   visit(document, (_, node, ancestors) => {
     if (isCollection(node) && ancestors.filter(isCollection).length >= MAX_NESTING) throw new Error(TOO_DEEP);
     if (!isScalar(node) || typeof node.value === 'string' || !node.source) return;
-    const parent = ancestors.at(-1);
-    const isName = isPair(parent) && isScalar(parent.key) && NAME_KEYS.has(String(parent.key.value));
+    // Under `columns`, a number is a column's position.
+    const isName = NAME_KEYS.has(keyOf(ancestors.at(-1))) && keyOf(ancestors.at(-3)) !== 'columns';
     if (isName || (typeof node.value === 'number' && !survivesAsNumber(node.source))) node.value = node.source;
   });
   return document.toJS({ maxAliasCount: 10_000 });

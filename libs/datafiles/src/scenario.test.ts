@@ -40,6 +40,11 @@ commands:
     ]);
   });
 
+  it('takes a number under "columns" in YAML for a position, whatever the field', async () => {
+    const text = 'instruments: []\ndata: [{ path: a.csv, symbol: 7, columns: { venue: 2, symbol: 3 } }]';
+    expect((await load(text, 'yaml')).data).toMatchObject([{ symbol: '7', columns: { venue: 2, symbol: 3 } }]);
+  });
+
   it('keeps long numbers in JSON exact', async () => {
     const { commands } = await load(
       '{"instruments":[],"commands":[{"amend":{"quantity":9007199254740993,"note":"1.00000000000000000001 {"}}]}',

@@ -10,7 +10,7 @@ import {
 import { findMarketData, loadScenario, openMarketData, validate, type MarketData } from '@tranche/datafiles';
 import { columnsOf, factorsOf, failureText, Pipeline, withOwnFactors, type Factor } from '@tranche/factors';
 import { factorDestination, FactorTable } from '@tranche/reports/factors';
-import { terminalText } from '@tranche/reports/text';
+import { note } from '@tranche/reports/stdout';
 import type { SourceFlags } from '../source-flags';
 import { loadOwnFactors } from './own-factors';
 import { withProgress } from './progress';
@@ -58,8 +58,6 @@ function jobOfFlags(flags: FactorsFlags): Job {
     open: () => findMarketData(sources, calendar),
   };
 }
-
-const note = (text: string): void => console.error(terminalText(text));
 
 /** Milliseconds by stage. */
 class Stopwatch {

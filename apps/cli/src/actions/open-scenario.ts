@@ -3,7 +3,7 @@ import { loadScenario, openMarketData, type MarketData } from '@tranche/datafile
 import type { FactorCode } from '@tranche/engine';
 import type { Algorithms } from '@tranche/orders';
 import { skippedNotes, type BacktestInput } from '@tranche/reports';
-import { terminalText } from '@tranche/reports/text';
+import { note } from '@tranche/reports/stdout';
 import { loadAlgorithms } from './algorithm-modules';
 import { prepareFactors } from './factor-modules';
 import { withProgress } from './progress';
@@ -33,7 +33,7 @@ export async function withScenario(path: string, use: (scenario: OpenScenario) =
       factorCode,
       data,
     };
-    for (const note of skippedNotes(scenario)) console.error(terminalText(note));
+    skippedNotes(scenario).forEach(note);
     await use(scenario);
   } finally {
     await data.close();

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { InputError } from '@tranche/contracts';
 import { sqlText, withConnection } from '@tranche/datafiles';
 import { OutputFolder, type OutputFile } from '../output-folder';
+import { toStdout } from '../stdout';
 import type { FactorTable } from './factor-table';
 
 export const factorsFile = (
@@ -30,8 +30,7 @@ function holdsFactors(path: string): Promise<boolean> {
 
 /** Where `--out` points, or stdout. It refuses now, before a long run, to replace what is not an earlier result. */
 export async function factorDestination(out: string | undefined): Promise<FactorDestination> {
-  if (out === undefined)
-    return { format: 'csv', write: (factors) => pipeline(factors.read(), process.stdout, { end: false }) };
+  if (out === undefined) return { format: 'csv', write: (factors) => toStdout(factors.read()) };
   if (/\.(gz|zip|xlsx?|jsonl?)$/i.test(out) || (existsSync(out) && statSync(out).isDirectory()))
     throw new InputError(`--out ${out}: name a .csv or a .parquet file`);
   const format = /\.parquet$/i.test(out) ? 'parquet' : 'csv';

@@ -1,7 +1,7 @@
 import type { Nbbo } from '@tranche/monitoring';
 import { csvTable } from '@tranche/reports/csv';
 import { tableOf, terminalJson, terminalTable } from '@tranche/reports/terminal';
-import { toStdout } from './stdout';
+import { toStdout } from '@tranche/reports/stdout';
 import type { NbboFlags } from './quote-files';
 
 const FIELDS = ['symbol', 'time', 'bid', 'bidSize', 'bidExchange', 'ask', 'askSize', 'askExchange', 'crossed'];

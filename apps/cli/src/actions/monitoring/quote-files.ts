@@ -10,12 +10,12 @@ import {
   type QuoteSettings,
   type SymbolBook,
 } from '@tranche/monitoring';
+import { jsonLine, toStdout } from '@tranche/reports/stdout';
 import * as z from 'zod';
 import type { RemoteFlags } from '../../remote/session';
 import type { SourceFlags } from '../../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from '../sources';
 import { readEach } from './data-files';
-import { jsonLine, toStdout } from './stdout';
 
 interface QuoteFlags extends SourceFlags, Partial<QuoteSettings> {
   readonly quotes?: string[];

@@ -5,11 +5,11 @@ import { timeZoneOf } from '@tranche/market';
 import { TradeTotals } from '@tranche/monitoring';
 import { terminalJson } from '@tranche/reports/text';
 import { pageHtml, tradePage, tradeReport, tradeXml, type TradeReport } from '@tranche/reports/trades';
+import { toStdout } from '@tranche/reports/stdout';
 import * as z from 'zod';
 import type { SourceFlags } from '../../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from '../sources';
 import { readEach } from './data-files';
-import { toStdout } from './stdout';
 
 export interface ReportFlags extends SourceFlags {
   readonly format: keyof typeof FORMATS;

@@ -18,12 +18,11 @@ import {
   type Sector,
 } from '@tranche/monitoring';
 import { csvTable } from '@tranche/reports/csv';
-import { terminalText } from '@tranche/reports/text';
+import { exitWhenReaderLeaves, jsonLine, note, toStdout } from '@tranche/reports/stdout';
 import * as z from 'zod';
 import type { RemoteFlags } from '../../remote/session';
 import { flagName, reportSkipped } from '../sources';
 import { readEach } from './data-files';
-import { jsonLine, toStdout } from './stdout';
 
 export interface SurveilFlags extends RemoteFlags {
   readonly sectors?: string;
@@ -37,8 +36,6 @@ export interface SurveilFlags extends RemoteFlags {
   readonly ownOrders?: boolean;
   readonly keepOpen?: boolean;
 }
-
-const note = (text: string): void => console.error(terminalText(text));
 
 export async function readTables(flags: SurveilFlags): Promise<{ sectors: Sector[]; calendar: CalendarName }> {
   const { calendar } = validate(z.object({ calendar: calendarNameSchema.default('us-equity') }), flags, '', flagName);
@@ -106,8 +103,10 @@ export async function surveil(logs: readonly string[], flags: SurveilFlags): Pro
   const lines = new TextSpool('alerts');
   const learner = new NormLearner();
   // A log that is still being written has no end to wait for.
+  const printsAtOnce = logs.includes('-');
+  if (printsAtOnce) exitWhenReaderLeaves();
   const print = (alert: object): unknown =>
-    logs.includes('-') ? process.stdout.write(jsonLine(alert)) : lines.add(jsonLine(alert));
+    printsAtOnce ? process.stdout.write(jsonLine(alert)) : lines.add(jsonLine(alert));
   const onClosed = (minute: MinuteCounts): void =>
     flags.learn ? learner.add(minute) : flowAlerts(minute, index).forEach(print);
   const options = { index, calendar: calendarOf(calendar), isInOrder: !flags.learn && !flags.children, onClosed };
