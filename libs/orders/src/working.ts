@@ -69,7 +69,7 @@ function markArrival(turn: Turn): void {
   // A shard that has just been taken over knows nothing yet, which does not mean that nothing has traded.
   const first =
     !order.arrival || (order.arrival.volume === undefined && now.volume !== undefined) ? now : order.arrival;
-  if (first === now || mid) order.arrival = { mid, volume: first.volume, turnover: first.turnover };
+  if (first === now || mid) order.arrival = { volume: first.volume, turnover: first.turnover, mid };
 }
 
 /** An order that has ended closes and hedges for a bounded time, then says what it could not. */
