@@ -10,7 +10,7 @@ import {
 import { instrumentIn } from '@tranche/market';
 import type { ArbitrageReport } from './algorithms/arbitrage-ledger';
 import { childrenOf, isSettled, sideOf } from './order';
-import type { CommandRecord, LegName, Order, OrderState, OrderStateName, Terms, WorkingChild } from './order';
+import type { CommandRecord, LegName, Order, OrderState, OrderStateName, WorkingChild } from './order';
 import type { OrderRequest } from './request';
 import { remainingAmount, workingQuantity } from './sizing';
 import { averagePriceOf, tcaOf, type Tca } from './tca';

@@ -1,4 +1,12 @@
-import { instrumentKey, textOf, ZERO, type Decimal, type Instrument, type Micros, type OpeningPosition } from '@tranche/contracts';
+import {
+  instrumentKey,
+  textOf,
+  ZERO,
+  type Decimal,
+  type Instrument,
+  type Micros,
+  type OpeningPosition,
+} from '@tranche/contracts';
 import { calendarOf, type Calendar } from '@tranche/market';
 import { dayProfitOf, flatPosition, marked, priceOf, traded, withOpening, type Trade } from './position';
 import type { Prices } from './prices';
