@@ -1,5 +1,6 @@
 import { connect } from '@nats-io/transport-node';
-import { createStore, jetStreamPorts } from '@tranche/jetstream';
+import { LIMITS_BUCKET } from '@tranche/contracts';
+import { createStore, jetStreamPorts, openBucket } from '@tranche/jetstream';
 import { CONFLICT, NoListener, SILENT_LOG } from '@tranche/runtime';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startServers } from '../support/servers';
@@ -75,6 +76,18 @@ test('entries are written by compare-and-set', async () => {
     undefined,
     ['A-1'],
   ]);
+});
+
+test('many entries are read at once, each in its place, and a store that is away is an error', async () => {
+  const bucket = await openBucket(connection, LIMITS_BUCKET);
+  const revisions = [await bucket.put('one', { text: 'ü€' }, 0), await bucket.put('two', null, 0)];
+  expect(await bucket.getAll(['two', 'none', 'one', 'two'])).toEqual([
+    { value: null, revision: revisions[1] },
+    undefined,
+    { value: { text: 'ü€' }, revision: revisions[0] },
+    { value: null, revision: revisions[1] },
+  ]);
+  await expect((await openBucket(connection, 'MISSING')).getAll(['one'])).rejects.toThrow('stream not found');
 });
 
 test('keys come in order, with every earlier write, and a few new ones do not list the bucket again', async () => {

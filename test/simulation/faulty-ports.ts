@@ -78,6 +78,7 @@ function faultyKeyValue(process: Process, store: RememberingKeyValue): KeyValue 
   }
   return {
     get: (key) => callStore(process, () => get(key)),
+    getAll: <Value>(keys: readonly string[]) => callStore(process, () => Promise.all(keys.map(get<Value>))),
     put(key, value, revision) {
       const sent = overTheWire(value);
       return callStore(process, () => store.put(key, sent, revision));

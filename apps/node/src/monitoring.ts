@@ -25,7 +25,7 @@ export async function openMonitoring(
   const delivery = new AlertDelivery(connection, ports.log);
   await patiently('open the queues of alerts', () => delivery.start(endpoints));
   return {
-    outlets: monitoringOutlets(ports, alerts, await openBucket(manager, LIMITS_BUCKET)),
+    outlets: monitoringOutlets(ports, alerts, await openBucket(connection, LIMITS_BUCKET)),
     operations: monitoringOperations(ports, {
       alerts,
       wallClock: () => Date.now() * MILLISECOND,

@@ -2,11 +2,9 @@ import type { JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { InputError } from '@tranche/contracts';
 import type { Log, Ports } from '@tranche/runtime';
+import { BULK_TIMEOUT_MS, managerOf } from './manager';
 import { JOURNAL_STREAM, journalSubject, STORE_ID } from './names';
-import { assertNotRestoring, jetStreamPorts, managerOf, streamInfo } from './store';
-
-/** A large purge or list of keys takes far longer than a command. */
-export const BULK_TIMEOUT_MS = 60_000;
+import { assertNotRestoring, jetStreamPorts, streamInfo } from './store';
 
 export interface ExistingStore extends Ports {
   readonly id: string;

@@ -1,4 +1,6 @@
 export { systemClock } from './clock';
+export { openBucket } from './key-value';
+export { managerOf } from './manager';
 export * from './names';
 export { JetStreamSeries } from './series';
 export * from './store';

@@ -1,5 +1,5 @@
 import type { JetStreamManager } from '@nats-io/jetstream';
-import { bucketStream } from './names';
+import { bucketPrefix, bucketStream } from './names';
 
 /** Reading one write costs about as much as listing this many keys. */
 const KEYS_PER_WRITE = 50;
@@ -22,10 +22,11 @@ export class KeyIndex {
   constructor(
     bucket: string,
     private readonly manager: JetStreamManager,
+    /** Has the patience to list a large bucket. */
     private readonly lister: JetStreamManager,
   ) {
     this.stream = bucketStream(bucket);
-    this.prefix = `$KV.${bucket}.`;
+    this.prefix = bucketPrefix(bucket);
   }
 
   /** Callers that arrive during an update share the one after it, so each sees every key written before its call. */

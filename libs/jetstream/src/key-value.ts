@@ -1,24 +1,23 @@
-import type { KV } from '@nats-io/kv';
+import { Kvm } from '@nats-io/kv';
+import type { NatsConnection } from '@nats-io/transport-node';
 import type { Conflict, KeyValue, Revised } from '@tranche/runtime';
 import { asConflict } from './conditional';
-import type { KeyIndex } from './key-index';
+import { KeyIndex } from './key-index';
+import { BULK_TIMEOUT_MS, managerOf, TIMEOUT_MS } from './manager';
+import { readKeys } from './read-keys';
 
-export class JetStreamKeyValue implements KeyValue {
-  constructor(
-    private readonly bucket: KV,
-    private readonly index: KeyIndex,
-  ) {}
-
-  async get<Value>(key: string): Promise<Revised<Value> | undefined> {
-    const entry = await this.bucket.get(key);
-    return entry ? { value: entry.json<Value>(), revision: entry.revision } : undefined;
-  }
-
-  put(key: string, value: unknown, revision: number): Promise<number | Conflict> {
-    return this.bucket.put(key, Buffer.from(JSON.stringify(value)), { previousSeq: revision }).catch(asConflict);
-  }
-
-  keys(): Promise<readonly string[]> {
-    return this.index.read();
-  }
+export async function openBucket(connection: NatsConnection, name: string, timeoutMs = TIMEOUT_MS): Promise<KeyValue> {
+  const manager = await managerOf(connection, timeoutMs);
+  const bucket = await new Kvm(manager.jetstream()).open(name, { allow_direct: false });
+  const index = new KeyIndex(name, manager, await managerOf(connection, BULK_TIMEOUT_MS));
+  return {
+    async get<Value>(key: string): Promise<Revised<Value> | undefined> {
+      const entry = await bucket.get(key);
+      return entry ? { value: entry.json<Value>(), revision: entry.revision } : undefined;
+    },
+    getAll: (keys) => readKeys(connection, name, keys, timeoutMs),
+    put: (key, value, revision): Promise<number | Conflict> =>
+      bucket.put(key, Buffer.from(JSON.stringify(value)), { previousSeq: revision }).catch(asConflict),
+    keys: () => index.read(),
+  };
 }

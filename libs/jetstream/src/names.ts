@@ -14,6 +14,11 @@ export function bucketStream(bucket: string): string {
   return `KV_${bucket}`;
 }
 
+/** A key's subject is this and the key. */
+export function bucketPrefix(bucket: string): string {
+  return `$KV.${bucket}.`;
+}
+
 /** In the journal stream's metadata: tells one store's positions from another's. */
 export const STORE_ID = 'tranche.store';
 /** In the control bucket's metadata, until a restore has finished. */

@@ -1,7 +1,6 @@
 import {
   DiscardPolicy,
   jetstream,
-  jetstreamManager,
   StorageType,
   JetStreamApiCodes,
   JetStreamApiError,
@@ -12,13 +11,13 @@ import {
 import { Kvm } from '@nats-io/kv';
 import { nuid, type NatsConnection } from '@nats-io/transport-node';
 import { InputError, LIMITS_BUCKET, ORDERS_BUCKET } from '@tranche/contracts';
-import type { KeyValue, Log, Ports } from '@tranche/runtime';
+import type { Log, Ports } from '@tranche/runtime';
 import { createAlertStream } from './alerts/alert-stream';
 import { NatsBus } from './bus';
 import { systemClock } from './clock';
 import { JetStreamJournal } from './journal';
-import { KeyIndex } from './key-index';
-import { JetStreamKeyValue } from './key-value';
+import { openBucket } from './key-value';
+import { managerOf, TIMEOUT_MS } from './manager';
 import {
   ALERTS_STREAM,
   bucketStream,
@@ -31,14 +30,7 @@ import {
 } from './names';
 import { createSeriesStream } from './series';
 
-/** Short, because a write that a dying leader swallowed is only sent again after this. */
-const TIMEOUT_MS = 2_000;
-const LIST_TIMEOUT_MS = 60_000;
 const CLUSTER_REPLICAS = 3;
-
-export function managerOf(connection: NatsConnection, timeout = TIMEOUT_MS): Promise<JetStreamManager> {
-  return jetstreamManager(connection, { timeout, checkAPI: false });
-}
 
 export function defaultReplicas(connection: NatsConnection): number {
   return connection.info?.cluster ? CLUSTER_REPLICAS : 1;
@@ -106,19 +98,13 @@ export async function createStore(connection: NatsConnection, replicas = default
   });
 }
 
-/** `lister` lists all its keys, which takes long in a large bucket. */
-export async function openBucket(manager: JetStreamManager, name: string, lister = manager): Promise<KeyValue> {
-  const bucket = await new Kvm(manager.jetstream()).open(name, { allow_direct: false });
-  return new JetStreamKeyValue(bucket, new KeyIndex(name, manager, lister));
-}
-
 export async function jetStreamPorts(connection: NatsConnection, log: Log, timeout = TIMEOUT_MS): Promise<Ports> {
   const client = jetstream(connection, { timeout });
   const manager = await managerOf(connection, timeout);
   return {
     journal: new JetStreamJournal(client, manager),
-    entries: await openBucket(manager, ORDERS_BUCKET, await managerOf(connection, LIST_TIMEOUT_MS)),
-    control: await openBucket(manager, CONTROL_BUCKET),
+    entries: await openBucket(connection, ORDERS_BUCKET, timeout),
+    control: await openBucket(connection, CONTROL_BUCKET, timeout),
     bus: new NatsBus(connection, log),
     clock: systemClock,
     log,

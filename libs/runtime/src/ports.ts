@@ -31,8 +31,11 @@ export interface Revised<Value> {
 export interface KeyValue {
   /** May be out of date. Only a conditional write proves that it was not. */
   get<Value>(key: string): Promise<Revised<Value> | undefined>;
+  /** As `get` for each key, at far less cost. */
+  getAll<Value>(keys: readonly string[]): Promise<(Revised<Value> | undefined)[]>;
   /** Writes if the key is still at `revision`; 0 creates it. */
   put(key: string, value: unknown, revision: number): Promise<number | Conflict>;
+  /** In order. */
   keys(): Promise<readonly string[]>;
 }
 

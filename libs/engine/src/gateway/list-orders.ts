@@ -50,13 +50,15 @@ async function addFinished(
   query: ListQuery,
   found: Map<string, OrderView>,
 ): Promise<string | undefined> {
-  const ids = (await entries.keys()).filter((id) => id > query.after).sort();
+  const keys = await entries.keys();
+  const first = keys.findIndex((id) => id > query.after);
+  const ids = first < 0 ? [] : keys.slice(first, first + MAX_READS_PER_PAGE + 1);
   let matches = 0;
   for (let start = 0; start < ids.length; start += READS_AT_ONCE) {
     if (matches >= query.limit || start >= MAX_READS_PER_PAGE) return ids[start - 1];
     const batch = ids.slice(start, start + READS_AT_ONCE);
     const unread = batch.filter((id) => !found.has(id));
-    for (const stored of await Promise.all(unread.map((id) => entries.get<Entry<OrderState>>(id)))) {
+    for (const stored of await entries.getAll<Entry<OrderState>>(unread)) {
       const state = stored && readable(stored.value).state;
       const view = state && viewOf(state);
       if (view && isEndState(view.state) && matchesQuery(view, query)) found.set(view.id, view);

@@ -9,12 +9,14 @@ import {
   type KeyValue,
   type Log,
   type Position,
+  type Revised,
 } from '@tranche/runtime';
 import { makeFolder, writeDurably } from '../durable-file';
 import { openExistingStore, type ExistingStore } from '../existing-store';
+import { openBucket } from '../key-value';
 import { writeLineFile } from '../line-file';
+import { BULK_TIMEOUT_MS } from '../manager';
 import { ALERTS_STREAM, JOURNAL_STREAM, journalSubject, SERIES_STREAM } from '../names';
-import { openBucket } from '../store';
 import { FILES, sealBackup, type Backup, type SavedEntry } from './folder';
 import { snapshotStream, type StreamDescription } from './stream-snapshot';
 
@@ -49,10 +51,10 @@ async function copy(connection: NatsConnection, store: ExistingStore, folder: st
   await saveBucket(store.control, controlKeys, join(folder, FILES.control));
   const isControlWhole = (await lastingKeys(store)).length === controlKeys.length;
   // A snapshot of a bucket would miss the keys that are overwritten while it is being taken.
-  const keys = [...new Set(await store.entries.keys())];
+  const keys = await store.entries.keys();
   const newestEntry = await saveBucket(store.entries, keys, join(folder, FILES.entries));
-  const limits = await openBucket(store.manager, LIMITS_BUCKET);
-  await saveBucket(limits, [...new Set(await limits.keys())], join(folder, FILES.limits));
+  const limits = await openBucket(connection, LIMITS_BUCKET, BULK_TIMEOUT_MS);
+  await saveBucket(limits, await limits.keys(), join(folder, FILES.limits));
   const takenAt = new Date().toISOString();
   const snapshot = (stream: string, file: string): Promise<StreamDescription> =>
     snapshotStream(connection, stream, (chunks) => writeDurably(join(folder, file), chunks));
@@ -83,15 +85,16 @@ function oldestMessages({ manager, shards }: ExistingStore): Promise<(Position |
 /** Gives the latest journal position that a saved value names. */
 async function saveBucket(bucket: KeyValue, keys: readonly string[], file: string): Promise<Position> {
   let newest = 0;
-  async function lineOf(key: string): Promise<string> {
-    const stored = await bucket.get<Partial<Entry>>(key);
+  function lineOf(key: string, stored: Revised<Partial<Entry>> | undefined): string {
     if (stored === undefined) throw new Error(`the key ${key} is listed, but has no value`);
     newest = Math.max(newest, stored.value.position ?? 0);
     return `${JSON.stringify({ key, value: stored.value } satisfies SavedEntry)}\n`;
   }
   async function* chunks(): AsyncIterable<string> {
     for (let start = 0; start < keys.length; start += READS_AT_ONCE) {
-      yield (await Promise.all(keys.slice(start, start + READS_AT_ONCE).map(lineOf))).join('');
+      const batch = keys.slice(start, start + READS_AT_ONCE);
+      const values = await bucket.getAll<Partial<Entry>>(batch);
+      yield batch.map((key, index) => lineOf(key, values[index])).join('');
     }
   }
   await writeLineFile(file, chunks());

@@ -11,8 +11,9 @@ import {
   type LastRestore,
   type Log,
 } from '@tranche/runtime';
-import { BULK_TIMEOUT_MS } from '../existing-store';
+import { openBucket } from '../key-value';
 import { readLineFile } from '../line-file';
+import { BULK_TIMEOUT_MS, managerOf } from '../manager';
 import {
   ALERTS_STREAM,
   bucketStream,
@@ -22,15 +23,7 @@ import {
   SERIES_STREAM,
   STORE_ID,
 } from '../names';
-import {
-  createBucket,
-  defaultReplicas,
-  jetStreamPorts,
-  managerOf,
-  openBucket,
-  runningRestore,
-  streamInfo,
-} from '../store';
+import { createBucket, defaultReplicas, jetStreamPorts, runningRestore, streamInfo } from '../store';
 import { FILES, type Backup, type SavedEntry } from './folder';
 import { restoreStream } from './stream-snapshot';
 
@@ -67,7 +60,7 @@ export async function restore(
   }
   const { entries, control } = await jetStreamPorts(connection, log, BULK_TIMEOUT_MS);
   await fill(entries, join(folder, FILES.entries));
-  await fill(await openBucket(manager, LIMITS_BUCKET), join(folder, FILES.limits));
+  await fill(await openBucket(connection, LIMITS_BUCKET, BULK_TIMEOUT_MS), join(folder, FILES.limits));
   await fill(control, join(folder, FILES.control));
   const mark: LastRestore = { version: FORMAT_VERSION, id, takenAt };
   await putNew(control, { key: LAST_RESTORE_KEY, value: mark });

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { StreamConfig, StreamState } from '@nats-io/jetstream';
 import { createInbox, type NatsConnection } from '@nats-io/transport-node';
-import { BULK_TIMEOUT_MS } from '../existing-store';
+import { BULK_TIMEOUT_MS } from '../manager';
 import { ALERTS_STREAM, NODE_INBOX_PREFIX } from '../names';
 
 // The client library has no call for JetStream's snapshot and restore, which alone keep a stream's sequences.

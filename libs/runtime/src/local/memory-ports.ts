@@ -58,6 +58,10 @@ export class MemoryKeyValue implements KeyValue {
     return this.entries.get(key) as Revised<Value> | undefined;
   }
 
+  getAll<Value>(keys: readonly string[]): Promise<(Revised<Value> | undefined)[]> {
+    return Promise.all(keys.map((key) => this.get<Value>(key)));
+  }
+
   async put(key: string, value: unknown, revision: number): Promise<number | Conflict> {
     if (revision !== (this.entries.get(key)?.revision ?? 0)) return CONFLICT;
     this.entries.set(key, { value, revision: ++this.lastRevision });
@@ -65,7 +69,7 @@ export class MemoryKeyValue implements KeyValue {
   }
 
   async keys(): Promise<string[]> {
-    return [...this.entries.keys()];
+    return [...this.entries.keys()].sort();
   }
 }
 

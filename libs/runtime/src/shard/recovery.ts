@@ -55,10 +55,11 @@ export async function recover(
   const all = [...overlays];
   for (let start = 0; start < all.length; start += ENTRY_READS_AT_ONCE) {
     const batch = all.slice(start, start + ENTRY_READS_AT_ONCE);
-    const bases = await Promise.all(
-      batch.map(([actor, { base }]) => (hasEntry.has(kindOf(actor)) ? loadEntry(life, actor, base) : blankImage())),
+    const bases = await loadEntries(
+      life,
+      batch.filter(([actor]) => hasEntry.has(kindOf(actor))),
     );
-    batch.forEach(([actor, overlay], index) => images.set(actor, layOver(bases[index]!, overlay)));
+    for (const [actor, overlay] of batch) images.set(actor, layOver(bases.get(actor) ?? blankImage(), overlay));
   }
   return { epoch, images, ...tail };
 }
@@ -103,12 +104,20 @@ function note(overlays: Map<Address, Overlay>, changes: ActorChanges, position: 
   for (const [slot, letter] of changes.outbox ?? []) overlay.outbox.set(slot, letter);
 }
 
-function loadEntry(life: Lifetime, actor: Address, base: Position): Promise<Image> {
-  return life.persist('read an entry', async () => {
-    const image = imageOf(await life.ports.entries.get<Entry>(keyOf(actor)));
-    if (image.position < base) throw new Error(`the entry of ${actor} is older than the checkpoint`);
-    return image;
+/** A stale read is repeated alone, so that a batch need not be fresh all at once. */
+async function loadEntries(life: Lifetime, actors: readonly [Address, Overlay][]): Promise<Map<Address, Image>> {
+  const images = new Map<Address, Image>();
+  await life.persist('read the entries', async () => {
+    const unread = actors.filter(([actor]) => !images.has(actor));
+    const stored = await life.ports.entries.getAll<Entry>(unread.map(([actor]) => keyOf(actor)));
+    unread.forEach(([actor, { base }], index) => {
+      const image = imageOf(stored[index]);
+      if (image.position >= base) images.set(actor, image);
+    });
+    const stale = unread.find(([actor]) => !images.has(actor));
+    if (stale) throw new Error(`the entry of ${stale[0]} is older than the checkpoint`);
   });
+  return images;
 }
 
 function layOver(image: Image, overlay: Overlay): Image {
