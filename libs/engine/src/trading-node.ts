@@ -155,6 +155,7 @@ export class TradingNode {
       outlets: series ? [...outlets, series] : outlets,
     });
     shard.start();
+    shard.shard.keepCheckpointing();
     return shard;
   }
 

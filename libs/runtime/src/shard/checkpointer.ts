@@ -1,10 +1,13 @@
 import { checkpointKey, FORMAT_VERSION, type ActorChanges, type Position } from '../records';
 import { advanceEntry } from './advance-entry';
 import type { Lifetime } from './lifetime';
+import type { Recovered } from './recovery';
 import type { Resident } from './resident';
 
 /** Restating in slices keeps a large shard answering. */
 const ITEMS_PER_RECORD = 1_000;
+/** Shards share a journal, so to find a quiet shard's few records the store reads past all that the others wrote. */
+const MAX_SPAN: Position = 5_000;
 
 /**
  * Restates a shard's live actors in the journal, and then points recovery at the start of that.
@@ -12,6 +15,7 @@ const ITEMS_PER_RECORD = 1_000;
  */
 export class Checkpointer {
   private stepsSince: number;
+  private begunAfter: Position;
   private itemsRestated = 0;
   private current: { readonly after: Position; items: Iterator<ActorChanges> | undefined } | undefined;
   private restatementStored = false;
@@ -21,15 +25,18 @@ export class Checkpointer {
     private readonly life: Lifetime,
     private readonly residents: ReadonlyMap<string, Resident>,
     private readonly minSteps: number,
-    stepsRecovered: number,
+    recovered: Pick<Recovered, 'stepCount' | 'checkpoint'>,
   ) {
-    this.stepsSince = stepsRecovered;
+    this.stepsSince = recovered.stepCount;
+    this.begunAfter = recovered.checkpoint;
   }
 
   /** What to restate in the record that follows `after`. */
   nextSlice(after: Position, steps: number): ActorChanges[] | undefined {
     this.stepsSince += steps + 1;
-    if (!this.current && this.stepsSince >= Math.max(this.minSteps, this.itemsRestated)) {
+    const isTailLong = this.stepsSince >= this.minSteps || after - this.begunAfter >= MAX_SPAN;
+    if (!this.current && isTailLong && this.stepsSince >= this.itemsRestated) {
+      this.begunAfter = after;
       this.current = { after, items: this.restate() };
       this.stepsSince = this.itemsRestated = 0;
     }

@@ -37,7 +37,7 @@ export class Recorder {
   ) {
     this.feed = recovered.feed;
     this.writer = new Writer(life, recovered.epoch, (after) => this.seal(after));
-    this.checkpointer = new Checkpointer(life, stage.residents, options.checkpointSteps, recovered.stepCount);
+    this.checkpointer = new Checkpointer(life, stage.residents, options.checkpointSteps, recovered);
     this.projector = new Projector(
       life,
       (resident) => this.evictIfDone(resident),

@@ -24,6 +24,8 @@ export interface Recovered {
   readonly time: number;
   readonly feed: FeedPosition | undefined;
   readonly images: ReadonlyMap<Address, Image>;
+  /** Where the journal was read from, and how many steps came after that. */
+  readonly checkpoint: Position;
   readonly stepCount: number;
 }
 
@@ -37,7 +39,7 @@ interface Overlay {
   readonly outbox: Map<string, Letter | null>;
 }
 
-interface Tail extends Pick<Recovered, 'time' | 'feed' | 'stepCount'> {
+interface Tail extends Pick<Recovered, 'time' | 'feed' | 'checkpoint' | 'stepCount'> {
   readonly overlays: ReadonlyMap<Address, Overlay>;
 }
 
@@ -72,9 +74,10 @@ async function appendEpoch({ ports, shard }: Lifetime, owner: string): Promise<P
 }
 
 async function readTail({ ports, shard }: Lifetime, epoch: Position, relays: readonly Relay[]): Promise<Tail> {
-  const checkpoint = await ports.control.get<Checkpoint>(checkpointKey(shard));
+  const stored = await ports.control.get<Checkpoint>(checkpointKey(shard));
+  const checkpoint = stored ? readable(stored.value).position : 0;
   const overlays = new Map<Address, Overlay>();
-  let last = checkpoint ? readable(checkpoint.value).position : 0;
+  let last = checkpoint;
   let time = 0;
   let feed: FeedPosition | undefined;
   let stepCount = 0;
@@ -89,7 +92,7 @@ async function readTail({ ports, shard }: Lifetime, epoch: Position, relays: rea
     last = position;
   }
   if (last !== epoch) throw new Error(`the journal was read to ${last}, and not to ${epoch}`);
-  return { overlays, time, feed, stepCount };
+  return { overlays, time, feed, checkpoint, stepCount };
 }
 
 function note(overlays: Map<Address, Overlay>, changes: ActorChanges, position: Position): void {

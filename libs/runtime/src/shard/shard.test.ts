@@ -166,6 +166,17 @@ describe('entries and checkpoints', () => {
     expect((await ask(shard, 'entry/a', { open: true, add: 2 })).total).toBe(2);
   });
 
+  test("a quiet shard's checkpoint keeps up with what other shards write", async () => {
+    const { clock, ports, open, ask } = rig();
+    const [near, far] = [await open('near'), await open('far')];
+    near.keepCheckpointing();
+    await ask(near, 'table/quiet', { add: 7, put: ['row', 1] });
+    for (let record = 0; record < 5_000; record++) await ask(far, 'table/far', { add: 1 });
+    await clock.runFor(20_000);
+    expect((await ports.control.get(checkpointKey('near'))).value.position).toBeGreaterThan(5_000);
+    expect(await ask(await open('near'), 'table/quiet')).toMatchObject({ total: 7, rows: { row: 1 } });
+  });
+
   test('recovery reads nothing before the checkpoint, and loads no finished actor', async () => {
     const { clock, ports, open, ask } = rig();
     const shard = await open('near', { checkpointSteps: 10 });

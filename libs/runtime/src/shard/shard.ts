@@ -13,6 +13,7 @@ import { Stage } from './stage';
 const DEFAULT_CHECKPOINT_STEPS = 2_000;
 const DEFAULT_MAX_WAITING = 10_000;
 const MAX_DEFERRAL_MS = 4_000;
+const QUIET_RECORD_MS = 10_000;
 
 export interface ShardOptions extends Pick<RecorderOptions, 'onStored'> {
   readonly owner: string;
@@ -162,6 +163,15 @@ export class Shard {
   /** Every answer waits until all that it may have seen is stored. That also keeps a former owner from giving one. */
   answer<Body>(body: Body, respond: (outcome: Outcome<Body>) => void): void {
     this.recorder.writer.whenStored((stored) => respond(stored ? answered(body) : SHARD_LOST));
+  }
+
+  /** Writes a record now and then even with nothing to store, since only a record can move the checkpoint on. */
+  keepCheckpointing(): void {
+    this.life.after(QUIET_RECORD_MS, () => {
+      if (this.closing) return;
+      this.recorder.writer.writeSoon();
+      this.keepCheckpointing();
+    });
   }
 
   /** Hands a market event's message to an actor in memory. */
