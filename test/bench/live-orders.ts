@@ -1,15 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fromIso, settingsSchema } from '@tranche/contracts';
-import { LocalHost } from '@tranche/engine';
+import { LocalHost, type OrderPage } from '@tranche/engine';
 import { TapeWriter } from '@tranche/market';
 import { PID_FILE } from '@tranche/nats-server';
 import { QUIET_INSTRUMENT, QUIET_START, writeQuietMarket } from '../support/quiet-market';
 import { inParallel } from './command-load';
 import { waitingTwap } from './commands';
-import { command, startSingle, type LiveSystem } from './live-system';
+import { command, residentMiB, startSingle, type LiveSystem } from './live-system';
 import { medianSecondsOf, percentile, secondsOf, type Measurement, type Workload } from './measurement';
 
 const TICKS = 200_000;
@@ -77,7 +76,16 @@ async function untilEntriesCatchUp({ connection }: LiveSystem): Promise<void> {
   while (await behind()) await delay(500);
 }
 
-const residentMiB = (pid?: number): number => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1_024;
+async function listAll({ connection }: LiveSystem, atLeast: number): Promise<void> {
+  let count = 0;
+  let after: string | undefined;
+  do {
+    const page = await command<OrderPage>(connection, 'order.list', { limit: 500, after });
+    count += page.orders.length;
+    after = page.next;
+  } while (after !== undefined);
+  if (count < atLeast) throw new Error(`the list had ${count} orders of ${atLeast}`);
+}
 
 /** What idle orders cost: for each tick, in memory, in timers' delay, and at a restart. */
 export async function benchLiveOrders({ scale, directory }: Workload): Promise<Measurement[]> {
@@ -94,6 +102,7 @@ export async function benchLiveOrders({ scale, directory }: Workload): Promise<M
     add('timers late, p99', percentile(await timerLatenessMs(system), 0.99), 'ms');
     add('memory of the node', residentMiB(system.nodes[0]!.process.pid), 'MiB');
     add('memory of the NATS server', residentMiB(serverPid()), 'MiB');
+    add('listing them all, 500 a page', await secondsOf(() => listAll(system, orders)), 's');
     process.kill(serverPid(), 'SIGKILL');
     await system.nodes[0]!.stop('SIGKILL');
     await system.stop();

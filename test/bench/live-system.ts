@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { connect, type NatsConnection } from '@nats-io/transport-node';
 import { startNatsCluster } from '@tranche/nats-server';
@@ -56,15 +57,19 @@ export async function startReplicated(scenario: string, directory: string, nodeC
   return { connection, nodes, urls, cluster, stop };
 }
 
+export const residentMiB = (pid?: number): number =>
+  Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1_024;
+
 /** Throws on any refusal, so that no figure counts a command that was not stored. */
-export async function command(connection: NatsConnection, operation: string, body: object, timeout = 30_000) {
-  const reply = (
-    await connection.request(`tranche.${operation}`, Buffer.from(JSON.stringify(body)), { timeout })
-  ).json<{
-    ok: boolean;
-    order: { state: string };
-    error: { message: string };
-  }>();
+export async function command<Answer = { order: { state: string } }>(
+  connection: NatsConnection,
+  operation: string,
+  body: object,
+  timeout = 30_000,
+) {
+  const reply = (await connection.request(`tranche.${operation}`, Buffer.from(JSON.stringify(body)), { timeout })).json<
+    Answer & { ok: boolean; error: { message: string } }
+  >();
   if (!reply.ok) throw new Error(`${operation}: ${reply.error.message}`);
   return reply;
 }

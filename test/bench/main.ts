@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   commands: async () => (await import('./commands')).benchCommands,
   failover: async () => (await import('./failover')).benchFailover,
   'live-orders': async () => (await import('./live-orders')).benchLiveOrders,
+  limits: async () => (await import('./limits')).benchLimits,
   'live-feed': async () => (await import('./live-feed')).benchLiveFeed,
   backtest: async () => (await import('./backtest')).benchBacktest,
   factors: async () => (await import('./factors')).benchFactors,

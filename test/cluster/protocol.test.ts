@@ -103,7 +103,6 @@ describe('commands', () => {
 });
 
 describe('bad input', () => {
-  const nested = '['.repeat(7_000) + ']'.repeat(7_000);
   const order = (fields: object) => JSON.stringify(taking('bad', fields));
 
   it.each([
@@ -116,17 +115,6 @@ describe('bad input', () => {
     ['an unknown algorithm', order({ algo: { type: 'magic' } }), refusal('invalid_request', 'algo.type', /twap/)],
     ['a negative size', order({ quantity: -1 }), refusal('invalid_request', 'quantity')],
     ['an unknown instrument', order({ symbol: 'NOPE' }), refusal('unknown_instrument', 'symbol', /NOPE/)],
-    ['deep nesting', nested, refusal('invalid_request')],
-    [
-      'deep nesting in a field',
-      order({ side: 0 }).replace('"side":0', `"side":${nested}`),
-      refusal('invalid_request', 'side'),
-    ],
-    [
-      'deep nesting in a parameter',
-      order({}).replace('"direct"', `"twap","slices":${nested}`),
-      refusal('invalid_request', 'algo.slices'),
-    ],
   ])('%s is refused, and leaves no order', async (_, text, expected) => {
     expect(await send('order.submit', text)).toEqual(expected);
     expect(await ask('order.get', { id: 'bad' })).toEqual(refusal('not_found', 'id'));

@@ -19,6 +19,7 @@ import type { Algorithms } from '@tranche/orders';
 import type { Log } from '@tranche/runtime';
 import type { Endpoint } from './delivery/endpoints';
 import { EventPublisher } from './event-publisher';
+import { guarded } from './guard';
 import type { HttpServer } from './http/open-http';
 import { joinCluster, patiently, type ClusterLink } from './join-cluster';
 import { openMonitoring } from './monitoring';
@@ -86,13 +87,14 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       onStored: (stored) => events.publishSteps(stored),
     }),
   );
-  const unmeasured = {
+  const unguarded: Operations = {
     ...node.gateway,
     ...monitoring.operations,
     ...seriesOperations(series, () => node.deployment.setup),
     'order.submit': queued(node.gateway['order.submit']),
     status: () => node.status(),
   };
+  const unmeasured = Object.fromEntries(Object.entries(unguarded).map(([name, run]) => [name, guarded(run)]));
   const operations = options.metrics?.measure(unmeasured) ?? unmeasured;
   const gateway = new NatsGateway(connection, operations, (name, reply) => options.metrics?.count(name, reply));
   while (!node.isReady) await delay(READY_POLL_MS);

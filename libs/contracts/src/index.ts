@@ -1,4 +1,5 @@
 export * from './addresses';
+export * from './batch';
 export * from './calendar-names';
 export * from './decimal-text';
 export * from './events';

@@ -29,7 +29,7 @@ export function refusal(code: ErrorCode, message: string, field?: string): Refus
   return { ok: false, error: field === undefined ? { code, message } : { code, message, field } };
 }
 
-const namesMissingField = {
+export const namesMissingField = {
   error: (issue: { input?: unknown }) => (issue.input === undefined ? 'is required' : undefined),
 };
 

@@ -1,9 +1,12 @@
-export const SUBJECT_PREFIX = 'tranche';
+const SUBJECT_PREFIX = 'tranche';
 export const EVENTS_PREFIX = `${SUBJECT_PREFIX}.events`;
 export const ORDERS_BUCKET = 'TRANCHE_ORDERS';
 
 /** Far above any real order, and far below what would stall a node. */
 export const MAX_REQUEST_BYTES = 16_384;
+
+/** Of a request, and of a JSON or YAML file. */
+export const MAX_NESTING = 32;
 
 /** The request-reply subject of an operation such as `order.submit`. */
 export function requestSubject(operation: string): string {

@@ -1,4 +1,4 @@
-import { toIso, type Micros, type Refusal, type Reply } from '@tranche/contracts';
+import { messageOf, toIso, type Micros, type Refusal, type Reply } from '@tranche/contracts';
 import { Market } from '@tranche/market';
 import { viewOf, type Algorithms, type OrderWorld } from '@tranche/orders';
 import { Membership, type Cancel, type Lifetime, type Member, type Ports, type ShardLoad } from '@tranche/runtime';
@@ -135,7 +135,7 @@ export class TradingNode {
   private serve(shard: string): void {
     this.ports.bus.subscribe<ShardCall>(callTopic(this.options.name, shard), (call, respond) => {
       const running = this.membership.running(shard);
-      if (running) void running.call(call).then(respond);
+      if (running) running.call(call).then(respond, (error) => respond({ kind: 'unknown', reason: messageOf(error) }));
       else respond({ kind: 'moved' });
     });
   }

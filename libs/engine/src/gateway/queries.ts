@@ -30,7 +30,6 @@ export const historyQuerySchema = z.strictObject({
   limit: z.int().min(1).max(MAX_HISTORY_PAGE).default(100),
 });
 export type HistoryQuery = z.output<typeof historyQuerySchema>;
-export type HistoryQueryInput = z.input<typeof historyQuerySchema>;
 
 export function isEndState(state: OrderView['state']): boolean {
   return state === 'Placed' || state === 'TimedOut' || state === 'Terminate';

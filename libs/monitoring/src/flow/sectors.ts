@@ -1,13 +1,13 @@
-import { labelSchema } from '@tranche/contracts';
+import { batchOf, labelSchema } from '@tranche/contracts';
 import * as z from 'zod';
 
 export const MAX_TIMESLICES = 1_440;
 
 export const sectorSchema = z.strictObject({
   name: labelSchema,
-  symbols: z.array(labelSchema),
+  symbols: batchOf(labelSchema),
   /** The norm of each timeslice, from 0 on. Null, or the end of the list, is no norm. */
-  maxOrders: z.array(z.number().min(0).nullable()).max(MAX_TIMESLICES).default([]),
+  maxOrders: batchOf(z.number().min(0).nullable(), { max: MAX_TIMESLICES }).default([]),
 });
 export type Sector = z.output<typeof sectorSchema>;
 

@@ -1,4 +1,5 @@
 import {
+  batchOf,
   calendarNameSchema,
   fromIso,
   labelSchema,
@@ -49,7 +50,7 @@ export const MONITORING_SCHEMAS = {
     end: z.boolean().default(false),
   }),
   'monitor.quotes': signed.extend({
-    quotes: z.array(
+    quotes: batchOf(
       z.strictObject({
         time: timeSchema,
         symbol: labelSchema,
@@ -62,10 +63,10 @@ export const MONITORING_SCHEMAS = {
     ),
   }),
   'monitor.trades': signed.extend({
-    trades: z.array(z.strictObject({ time: timeSchema, symbol: labelSchema, price: amountSchema, size: amountSchema })),
+    trades: batchOf(z.strictObject({ time: timeSchema, symbol: labelSchema, price: amountSchema, size: amountSchema })),
   }),
   'monitor.sectors': signed.extend({
-    sectors: z.array(sectorSchema).max(1_000),
+    sectors: batchOf(sectorSchema, { max: 1_000 }),
     calendar: calendarNameSchema.default('us-equity'),
     ownOrders: z.boolean().default(false),
   }),
@@ -73,13 +74,13 @@ export const MONITORING_SCHEMAS = {
   'monitor.nbbo': pageSchema,
   'monitor.activity': z.strictObject({}),
   'limits.set': signed.extend({
-    limits: z.array(limitChangeSchema),
+    limits: batchOf(limitChangeSchema),
     /** Empties the fields that a row leaves out. */
     wholeRows: z.boolean().default(false),
     /** Makes these rows the whole table. */
     replace: z.boolean().default(false),
   }),
-  'limits.remove': signed.extend({ symbols: z.array(labelSchema).min(1).max(2_000) }),
+  'limits.remove': signed.extend({ symbols: batchOf(labelSchema, { min: 1, max: 2_000 }) }),
   'limits.list': pageSchema,
 };
 export type MonitoringOperation = keyof typeof MONITORING_SCHEMAS;

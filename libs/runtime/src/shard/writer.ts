@@ -6,7 +6,7 @@ import type { Lifetime } from './lifetime';
 const LAZY_WRITE_MS = 200;
 
 /** Another owner has written to the shard, or an unanswered write of our own has. Either way, memory is in doubt. */
-export class Fenced extends Error {}
+class Fenced extends Error {}
 
 export interface Sealed {
   readonly record: JournalRecord;
