@@ -74,7 +74,6 @@ export class TradingShard implements Tenant {
     const onStored: ShardOptions['onStored'] = (record, position) => {
       brokers.stored(record);
       options.onStored({ record, position, viewOf: view });
-      factors.publish();
     };
     const shard = await Shard.open(life, {
       ...options,

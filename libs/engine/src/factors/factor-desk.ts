@@ -126,9 +126,6 @@ export class FactorDesk {
     this.hasUnsaved = false;
   }
 
-  /** Does nothing: the outlet sees each record by itself. */
-  publish(): void {}
-
   private async load(): Promise<void> {
     const { setup, options } = this;
     const { instruments, factors: settings } = setup;
