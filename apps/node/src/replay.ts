@@ -5,13 +5,11 @@ import { Stopped, type Log } from '@tranche/runtime';
 import { EventPublisher } from './event-publisher';
 import { patiently, type ClusterLink } from './join-cluster';
 
-export interface ReplayInput {
+export interface ReplayInput extends Pick<ReplayOptions, 'headStart' | 'call' | 'directory'> {
   readonly setup: Setup;
   readonly data: MarketData;
   readonly commands: readonly ScenarioCommand[];
   readonly speed: number;
-  readonly headStart?: ReplayOptions['headStart'];
-  readonly call: ReplayOptions['call'];
 }
 
 export interface RunningFeed {
@@ -28,7 +26,7 @@ export function warnOfRefusal(log: Log): ReplayOptions['onReply'] {
 
 /** Resolves when the cluster has the scenario's settings and its first books. */
 export async function startReplay({ connection, ports }: ClusterLink, input: ReplayInput): Promise<RunningFeed> {
-  const { data, speed, headStart, call } = input;
+  const { data, speed, headStart, call, directory } = input;
   const { eventCount, firstTime, firstBookTime, lastTime } = data;
   if (firstTime === null || firstBookTime === null || lastTime === null) {
     throw new InputError("the scenario's data holds no order book for its instruments, so there is nothing to replay");
@@ -45,6 +43,7 @@ export async function startReplay({ connection, ports }: ClusterLink, input: Rep
       speed,
       headStart,
       call,
+      directory,
       isStopped: () => stopped,
       onFrame: ({ tape }) => events.publishBooks(tape, setup.instruments),
       onReply: warnOfRefusal(ports.log),

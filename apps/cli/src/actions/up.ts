@@ -84,7 +84,7 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
       const input = { ...scenario, ...research, call: (name: OperationName, body: unknown) => gateway[name](body) };
       const feed = await (exchanges
         ? startLiveFeed(node, { ...input, exchanges, directory })
-        : startReplay(node, { ...input, data, speed, headStart: flags.demo ? DEMO_HEAD_START : undefined }));
+        : startReplay(node, { ...input, directory, data, speed, headStart: flags.demo ? DEMO_HEAD_START : undefined }));
       service.onStop(() => Promise.race([feed.stop(), server.exited]));
       service.dependOn(feed.ended);
       await rememberScenario(store, path);

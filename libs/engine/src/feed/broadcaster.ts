@@ -67,7 +67,6 @@ export class Broadcaster {
   /** The market before the frame in flight: what a shard that has just started needs. */
   readonly market: Market;
   private readonly line: Line;
-  private readonly directory: Directory;
   private lookForMonitoringAt = -Infinity;
 
   constructor(
@@ -76,9 +75,9 @@ export class Broadcaster {
     private readonly setup: Setup,
     private readonly identity: FeedIdentity,
     isStopped: () => boolean,
+    private readonly directory: Directory = storedDirectory(ports),
   ) {
     this.market = new Market(setup, () => undefined);
-    this.directory = storedDirectory(ports);
     this.line = { ports, callShard: shardRouter(ports, this.directory, FRAME_PATIENCE_MS), isStopped };
   }
 

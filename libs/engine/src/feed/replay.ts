@@ -2,6 +2,7 @@ import { MILLISECOND, type Micros, type Setup } from '@tranche/contracts';
 import type { Market } from '@tranche/market';
 import { sleep } from '@tranche/runtime';
 import { contentId } from '../deployment';
+import type { Directory } from '../router';
 import type { ScheduledCommand } from '../scheduled-commands';
 import { Broadcaster, type FeedPorts, type Pace } from './broadcaster';
 import { deploy } from './deploy';
@@ -25,6 +26,8 @@ export interface ReplayOptions extends CommandRunner {
   readonly speed: number;
   /** So much of the data's start is played as fast as the cluster takes it. */
   readonly headStart?: Micros;
+  /** From a node in this process, whose shards then get frames without NATS. */
+  readonly directory?: Directory;
   readonly onFrame?: (cut: Cut, market: Market) => void;
 }
 
@@ -35,11 +38,11 @@ export class Replay {
 
   /** Resolves once every shard has the market as of the time that the replay starts, or goes on, from. */
   static async start(ports: FeedPorts, options: ReplayOptions): Promise<Replay> {
-    const { setup, data, commands, isStopped } = options;
+    const { setup, data, commands, isStopped, directory } = options;
     const feedId = contentId(`${data.eventCount} ${data.firstTime} ${data.lastTime}`);
     const startsAt = Math.min(data.firstTime, commands[0]?.at ?? Infinity);
     const { deploymentId, topology, shards } = await deploy(ports, { setup, replay: { feedId, startsAt } }, isStopped);
-    const broadcaster = new Broadcaster(ports, topology, setup, { deploymentId, feedId }, isStopped);
+    const broadcaster = new Broadcaster(ports, topology, setup, { deploymentId, feedId }, isStopped, directory);
     const cursor = new TapeCursor(options.tapes);
     const lowest = Math.min(...shards.map(({ feed }) => (feed?.id === feedId ? feed.events : 0)));
     while (cursor.events < lowest && (await cursor.nextTime()) !== Infinity) {
