@@ -82,6 +82,15 @@ export function unscale(scaled: number, decimals: number): Decimal {
   return (unscaled[decimals] ??= new Recent((digits) => new Decimal(`${digits}e-${decimals}`))).get(scaled);
 }
 
+/** `unscale` as text, for where no arithmetic follows. */
+export function unscaledText(scaled: number, decimals: number): DecimalText {
+  const digits = String(Math.abs(scaled)).padStart(decimals + 1, '0');
+  const point = digits.length - decimals;
+  let end = digits.length;
+  while (end > point && digits[end - 1] === '0') end--;
+  return (scaled < 0 ? '-' : '') + digits.slice(0, point) + (end > point ? `.${digits.slice(point, end)}` : '');
+}
+
 /** A decimal as a scaled integer, or undefined where that would not be exact. */
 export function scale(value: DecimalText, decimals: number): number | undefined {
   const scaled = Number(`${value}e${decimals}`);

@@ -2,7 +2,7 @@ import {
   BookField,
   EventField,
   toIso,
-  unscale,
+  unscaledText,
   type DecimalText,
   type Instrument,
   type InstrumentRef,
@@ -51,7 +51,7 @@ export function bookEvent(tape: Tape, offset: number, instrument: Instrument): B
   const levels = (first: number, length: number): LevelView[] =>
     Array.from({ length }, (_, index) => {
       const cell = offset + BookField.levels + 2 * (first + index);
-      return [unscale(tape[cell]!, priceDecimals).toFixed(), unscale(tape[cell + 1]!, quantityDecimals).toFixed()];
+      return [unscaledText(tape[cell]!, priceDecimals), unscaledText(tape[cell + 1]!, quantityDecimals)];
     });
   const bidCount = tape[offset + BookField.bidCount]!;
   const time = toIso(tape[offset + EventField.time]!);
