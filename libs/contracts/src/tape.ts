@@ -4,13 +4,27 @@
  */
 export type Tape = Float64Array;
 
-export const EventKind = { trade: 0, book: 1 } as const;
+// These are enums because the bundler writes their members into the code as numbers, which spares every event the look-ups.
+export enum EventKind {
+  trade = 0,
+  book = 1,
+}
 
 /** Offsets within every event. `size` counts cells; `instrument` is an index into the scenario's instruments. */
-export const EventField = { size: 0, time: 1, kind: 2, instrument: 3 } as const;
+export enum EventField {
+  size = 0,
+  time = 1,
+  kind = 2,
+  instrument = 3,
+}
 
 /** `side` is the aggressor's: 1 buys, -1 sells, 0 is unknown. `order` is the aggressor's order number, or NaN. */
-export const TradeField = { price: 4, quantity: 5, side: 6, order: 7 } as const;
+export enum TradeField {
+  price = 4,
+  quantity = 5,
+  side = 6,
+  order = 7,
+}
 export const TRADE_SIZE = 8;
 
 /**
@@ -18,7 +32,13 @@ export const TRADE_SIZE = 8;
  * left out. `lastPrice` and the cumulative `totalVolume` are NaN where the feed has none. Before a day's first
  * trade, feeds give a last price of 0.
  */
-export const BookField = { bidCount: 4, askCount: 5, lastPrice: 6, totalVolume: 7, levels: 8 } as const;
+export enum BookField {
+  bidCount = 4,
+  askCount = 5,
+  lastPrice = 6,
+  totalVolume = 7,
+  levels = 8,
+}
 
 /** Unscaled figures that follow the levels where `size` leaves room for them. Each is NaN where the feed has none. */
 export const BOOK_STATISTICS = [

@@ -15,7 +15,7 @@ import type { Factor } from './definition';
 import { SnapshotReader, TradeReader } from './inputs';
 import { Minutes, startOfMinute } from './minutes';
 import { Series, type Window } from './series';
-import { Watermarks, type FeedKind } from './watermarks';
+import { Watermarks } from './watermarks';
 
 type PipelineInstrument = Series['instrument'] & Pick<Instrument, 'calendar'>;
 
@@ -90,7 +90,7 @@ export class Pipeline {
 
   /** Takes the event at `offset`, which arrives when the host's clock shows `now`. */
   take(tape: Tape, offset: number, now: Micros): void {
-    const feed = (tape[offset + EventField.kind]! | 0) as FeedKind;
+    const feed = (tape[offset + EventField.kind]! | 0) as EventKind;
     if (this.marks.hear(feed, tape[offset + EventField.time]!, now)) this.sweep();
     if (feed === EventKind.book) this.takeSnapshot(tape, offset);
     else this.takeTrade(tape, offset);
@@ -158,7 +158,7 @@ export class Pipeline {
     this.closeDue(series);
   }
 
-  private windowOf(series: Series, feed: FeedKind, time: Micros): Window | undefined {
+  private windowOf(series: Series, feed: EventKind, time: Micros): Window | undefined {
     series.hasMoved = true;
     const current = feed === EventKind.trade ? series.tradeWindow : series.snapshotWindow;
     if (current !== undefined) {
@@ -168,7 +168,7 @@ export class Pipeline {
     return this.moveOn(series, feed, time);
   }
 
-  private moveOn(series: Series, feed: FeedKind, time: Micros): Window | undefined {
+  private moveOn(series: Series, feed: EventKind, time: Micros): Window | undefined {
     const { passed } = series.progress;
     const start = startOfMinute(time);
     if (start > passed[feed]) {
@@ -182,7 +182,7 @@ export class Pipeline {
     return window;
   }
 
-  private findWindow(series: Series, feed: FeedKind, end: Micros): Window | undefined {
+  private findWindow(series: Series, feed: EventKind, end: Micros): Window | undefined {
     const { windows, passed } = series.progress;
     if (Number.isNaN(end)) return void this.leftOut.outsideCalendar++;
     if (end <= Math.max(passed[feed], this.marks.closed[feed], series.past.end)) return void this.leftOut.late++;

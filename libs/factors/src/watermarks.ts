@@ -1,8 +1,6 @@
 import { EventKind, MILLISECOND, MINUTE, type FactorSettings, type Micros } from '@tranche/contracts';
 import { startOfMinute } from './minutes';
 
-export type FeedKind = (typeof EventKind)[keyof typeof EventKind];
-
 /** Pairs are indexed by `EventKind`. */
 export interface Marks {
   /** Every window that ends by then is closed. */
@@ -29,12 +27,12 @@ export class Watermarks implements Marks {
   }
 
   /** A row from then on closes the feed's next minute. */
-  closesAt(feed: FeedKind): Micros {
+  closesAt(feed: EventKind): Micros {
     return this.closed[feed] + MINUTE + this.force;
   }
 
   /** True if the row closes a minute. */
-  hear(feed: FeedKind, time: Micros, now: Micros): boolean {
+  hear(feed: EventKind, time: Micros, now: Micros): boolean {
     this.heardAt[feed] = now;
     if (time < this.closesAt(feed)) return false;
     this.closed[feed] = startOfMinute(time - this.force);
@@ -43,7 +41,7 @@ export class Watermarks implements Marks {
 
   /** When the minute to `end` will no longer wait for a silent feed. */
   deadlineOf(end: Micros): Micros {
-    const dueOf = (feed: FeedKind): Micros =>
+    const dueOf = (feed: EventKind): Micros =>
       this.closed[feed] < end ? Math.max(end, this.heardAt[feed]) + this.silence : Infinity;
     return Math.min(dueOf(EventKind.trade), dueOf(EventKind.book));
   }
