@@ -17,6 +17,8 @@ import type { Turn } from './turn';
 
 const SEND_WITHIN: Micros = 30 * SECOND;
 export const POLL_AFTER: Micros = MINUTE;
+/** Each poll is journalled, so a child that just rests is asked about less and less often. */
+const MAX_POLL_GAP: Micros = 15 * MINUTE;
 
 export function sendChild(turn: Turn, leg: LegName, price: Decimal, quantity: Decimal, timeInForce: TimeInForce): void {
   const { order, time } = turn;
@@ -52,7 +54,7 @@ export function cancelChildren(
   changeChildren(turn, (child) => {
     if (child.cancelling === 'cancel' || child.cancelling === cancelling || !which(child)) return child;
     if (!child.cancelling) tellVenue(turn, child, cancelOf(turn.order, child));
-    return Object.assign(copyOfChild(child), { cancelling });
+    return Object.assign(copyOfChild(child), { cancelling, pollAt: Math.min(child.pollAt, turn.time + POLL_AFTER) });
   });
 }
 
@@ -64,7 +66,8 @@ export function pollQuietChildren(turn: Turn): void {
       const poll = { type: 'poll', childId: child.id, parentId: order.request.id } as const;
       tellVenue(turn, child, child.cancelRejected ? cancelOf(order, child) : poll);
     }
-    return Object.assign(copyOfChild(child), { pollAt: time + POLL_AFTER });
+    const wait = child.cancelling ? POLL_AFTER : Math.min(Math.max(POLL_AFTER, time - child.sentAt), MAX_POLL_GAP);
+    return Object.assign(copyOfChild(child), { pollAt: time + wait });
   });
 }
 

@@ -60,6 +60,19 @@ describe('reports from the venue', () => {
     expect(rig.messages('poll')).toMatchObject([{ slot: 'A_1', childId: 'A_1' }]);
   });
 
+  it('polls a resting child less and less often, and one that is being cancelled each minute', () => {
+    const rig = working({ durationSeconds: 7_200, algo: { type: 'direct' } });
+    const minutesWithPolls = (minutes: number) =>
+      Array.from({ length: minutes }, (_, minute) => minute + 1).filter(() => {
+        const before = rig.messages('poll').length;
+        rig.advance(60);
+        return rig.messages('poll').length > before;
+      });
+    expect(minutesWithPolls(50)).toEqual([1, 2, 4, 8, 16, 31, 46]);
+    rig.command('pause');
+    expect(minutesWithPolls(3)).toEqual([1, 2, 3]);
+  });
+
   it('asks again for a cancel that was rejected', () => {
     const rig = working();
     rig.command('pause');
