@@ -20,8 +20,6 @@ interface Recipe {
 export interface PipelineState {
   readonly format: 1;
   readonly marks: Marks;
-  /** Read where the recipe has no row. */
-  readonly recipe?: Recipe;
 }
 
 interface SeriesRows {
@@ -78,8 +76,8 @@ export class SavedPipeline {
   /** Under another recipe, open windows start afresh, and only the factors that are still there keep their memories. */
   restore(state: PipelineState, rows: ReadonlyMap<string, Stored>): void {
     const { pipeline, recipe } = this;
-    const stored = (revive(rows.get(RECIPE_ROW) ?? null) ?? state.recipe) as Recipe;
-    const isSame = rows.has(RECIPE_ROW) && JSON.stringify(recipe) === JSON.stringify(stored);
+    const stored = revive(rows.get(RECIPE_ROW)!) as Recipe;
+    const isSame = JSON.stringify(recipe) === JSON.stringify(stored);
     const places = recipe.factors.map((factor) => stored.factors.indexOf(factor));
     this.outdatedKeys = isSame ? undefined : [...rows.keys()];
     pipeline.marks.restore(state.marks);
