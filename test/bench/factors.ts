@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { sqlText, withConnection, writeSyntheticFiles } from '@tranche/datafiles';
+import { sqlText, writeSyntheticFiles } from '@tranche/datafiles';
 import { tranche } from '../support/processes';
 import { inCluster } from './factors-cluster';
 import { BIG_TRADE_QUANTITY, marketOf, SNAPSHOTS_A_MINUTE } from './factors-input';
 import { streaming } from './factors-streaming';
 import { median, medianSecondsOf, secondsOf, type Benchmark, type Measurement, type Workload } from './measurement';
+import { tableIn, withDuckDb } from './peers/duckdb';
 
 /** The same columns as ours, for files without cumulative totals and with a snapshot in every minute. */
 function factorsSql(books: string, trades: string): string {
@@ -20,11 +21,11 @@ function factorsSql(books: string, trades: string): string {
   return `WITH bars AS (
       SELECT ${key}, arg_min(mid, time) AS open, max(mid) high, min(mid) low, high minuteHigh, low minuteLow,
         arg_max(mid, time) AS close, ${resting('bid', 'Buy')}, ${resting('ask', 'Sell')}
-      FROM (SELECT *, (bidPrice1 + askPrice1) / 2 mid FROM ${sqlText(books)}) GROUP BY ends, venue, symbol
+      FROM (SELECT *, (bidPrice1 + askPrice1) / 2 mid FROM ${books}) GROUP BY ends, venue, symbol
     ), flows AS (
       SELECT ${key}, sum(quantity) volume, sum(value) amount, count(*) numTrades, ${flow('buy')}, ${flow('sell')},
         arg_max(value, time) * (1 / sellLeast - 1 / buyLeast) tradeBias
-      FROM (SELECT *, price * quantity AS value FROM ${sqlText(trades)}) GROUP BY ends, venue, symbol
+      FROM (SELECT *, price * quantity AS value FROM ${trades}) GROUP BY ends, venue, symbol
     ), joined AS (
       SELECT *, entrustBuyAmount / totalBuyVolume buyAvgPrice, entrustSellAmount / totalSellVolume sellAvgPrice,
         (totalBuyVolume - totalSellVolume) / (totalBuyVolume + totalSellVolume) bookImbalance,
@@ -44,8 +45,9 @@ async function fromFiles({ seed, scale, directory }: Workload): Promise<Measurem
   const [ours, theirs] = [join(directory, 'ours.csv'), join(directory, 'theirs.csv')];
   const flags = ['--snapshots', books, '--trades', trades, '--big-trade-quantity', String(BIG_TRADE_QUANTITY)];
   const seconds = await medianSecondsOf(() => tranche(['factors', ...flags, '--out', ours]));
-  return withConnection('UTC', async (connection) => {
-    const copy = () => secondsOf(() => connection.run(`COPY (${factorsSql(books, trades)}) TO ${sqlText(theirs)}`));
+  return withDuckDb(async (connection) => {
+    const sql = factorsSql(await tableIn(connection, books), await tableIn(connection, trades));
+    const copy = () => secondsOf(() => connection.run(`COPY (${sql}) TO ${sqlText(theirs)}`));
     const peerSeconds = median([await copy(), await copy(), await copy()]);
     const digest = async (path: string) => {
       const sums = 'count(*), round(sum(close), 2), round(sum(buyBigAmount)), round(sum(bookImbalance), 5)';
