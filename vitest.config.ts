@@ -19,6 +19,7 @@ export default defineConfig({
     hookTimeout: 300_000,
     // Cluster tests mostly wait, so every core can take a file.
     maxWorkers: '100%',
+    globalSetup: 'test/support/install-server.ts',
     projects: [
       project('unit', ['{apps,libs}/*/src/**/*.test.ts', 'test/{scenario,simulation,audit}/**/*.test.ts']),
       project('system', ['test/{cli,cluster}/**/*.test.ts']),

@@ -16,7 +16,7 @@ const table = (text: string) => parse(text, { columns: true }) as Record<string,
 
 describe('factors in a cluster', () => {
   it('equal those of files and of a backtest, and trade once, though their node is killed in mid-minute', async () => {
-    const { client, folder, servers, run, startNode } = await openCluster();
+    const { client, connection, folder, servers, run, startNode } = await openCluster();
     const out = join(folder, 'out');
     const [fromFiles] = await Promise.all([
       tranche(['factors', SCENARIO]),
@@ -27,10 +27,8 @@ describe('factors in a cluster', () => {
     await startNode('trading', '--roles', 'orders,venue', '--shards', '2');
     let factorNode = await startNode('research', ...FACTOR_NODE);
     const heard: FactorEvent[] = [];
-    void (async () => {
-      for await (const row of client.events('factors', ['sim', 'ABC'])) heard.push(row);
-    })();
-    await client.status();
+    connection.subscribe('tranche.events.factors.sim.ABC', { callback: (_, row) => void heard.push(row.json()) });
+    await connection.flush();
     await serviceForTest(['replay', SCENARIO, ...servers, '--speed', '300']);
 
     const LAST = 16;
@@ -87,7 +85,7 @@ describe('factors in a cluster', () => {
 describe('the series stream', () => {
   it('stores nothing twice, whoever repeats it, and finds any time', async () => {
     const { connection, manager } = await openCluster();
-    await createStore(connection);
+    await eventually(() => createStore(connection));
     const names = { venue: 'a.b', symbol: 'BTC/USDT *' };
     const bar = (index: number, of = names): FactorEvent => ({
       type: 'factors',

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connect, type Client } from '@tranche/client';
+import type { Client } from '@tranche/client';
 import { ensureCluster } from '@tranche/engine';
 import { createStore, jetStreamPorts } from '@tranche/jetstream';
 import { checkpointKey, SILENT_LOG } from '@tranche/runtime';
@@ -10,7 +10,7 @@ import { fixOrder } from '../support/fix-log';
 import { tranche } from '../support/processes';
 import { taking, writeFlatMarket } from '../support/running-system';
 import { scratchFolder } from '../support/scratch';
-import { eventually, openCluster, serviceForTest } from '../support/test-cluster';
+import { clientForTest, eventually, openCluster, serviceForTest } from '../support/test-cluster';
 
 const START = Date.parse('2026-03-02T14:30:00Z');
 const SECTORS = { sectors: [{ name: 'Energy', symbols: ['XOM', 'ABC'], maxOrders: Array(390).fill(1) }] };
@@ -32,7 +32,7 @@ test('no alert is lost or raised twice while nodes are killed', async () => {
   await monitoring.setSectors(SECTORS);
   let rounds = 0;
   let isDone = false;
-  const feeding = (async () => {
+  async function feed() {
     // Each round changes the tracker's state, and every second one closes a minute that is one order above its norm.
     for (; (!isDone || rounds % 2 === 1) && rounds < 780; rounds++) {
       const time = new Date(START + 30_000 * rounds).toISOString();
@@ -42,15 +42,16 @@ test('no alert is lost or raised twice while nodes are killed', async () => {
         monitoring.sendFix({ log: fixOrder(time, 'XOM') }),
       ]);
     }
-  })();
-  for (let kills = 0; kills < 3; kills++) {
-    const goal = Math.min(rounds + 15, 780);
-    await eventually(() => expect(rounds).toBeGreaterThanOrEqual(goal));
-    await node.stop('SIGKILL');
-    node = await cluster.startNode('only');
   }
-  isDone = true;
-  await feeding;
+  async function killInTurn() {
+    for (let kills = 0; kills < 3; kills++) {
+      const goal = Math.min(rounds + 15, 780);
+      await eventually(() => expect(rounds).toBeGreaterThanOrEqual(goal));
+      await node.stop('SIGKILL');
+      node = await cluster.startNode('only');
+    }
+  }
+  await Promise.all([feed(), killInTurn().finally(() => (isDone = true))]);
   await monitoring.sendFix({ end: true });
 
   await eventually(async () => expect(await alertsOf(cluster.client)).toHaveLength(1.5 * rounds));
@@ -120,7 +121,7 @@ test('the commands work on a running system, and all of it survives a kill and a
 
   await run('limits set ABC --bid-high-trigger 9.5 --bid-high-reset 9');
   await run('surveil fix.log --live --sectors sectors.csv --norms norms.csv --own-orders');
-  const client = await connect({ servers: system.natsUrl });
+  const client = await clientForTest(system.natsUrl);
   await expect(client.monitoring.setLimits([{ symbol: 'ABC', askLowReset: '9' }])).rejects.toThrow(
     'needs askLowTrigger',
   );
@@ -128,7 +129,6 @@ test('the commands work on a running system, and all of it survives a kill and a
   await client.waitUntilFinished('A-1');
   await client.kill();
   await eventually(async () => expect(await alertsOf(client)).toHaveLength(4));
-  await client.close();
   const raised = await alerts();
   expect(raised.map(({ code, details }) => details?.source ?? code).sort()).toEqual([
     'fix',
@@ -185,7 +185,7 @@ test('trading needs no node with the role, and one that joins later watches the 
 
 test('a report of live fills refuses to leave archived ones out', async () => {
   const { connection, folder, run } = await openCluster();
-  await createStore(connection);
+  await eventually(() => createStore(connection));
   const { journal, control } = await jetStreamPorts(connection, SILENT_LOG, 30_000);
   await ensureCluster(control, 1);
   let after = 0;
