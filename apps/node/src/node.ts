@@ -7,6 +7,7 @@ import { InputError, MILLISECOND } from '@tranche/contracts';
 import {
   DEFAULT_SHARD_COUNT,
   ensureCluster,
+  guarded,
   ROLES,
   seriesOperations,
   TradingNode,
@@ -19,7 +20,6 @@ import type { Algorithms } from '@tranche/orders';
 import type { Log } from '@tranche/runtime';
 import type { Endpoint } from './delivery/endpoints';
 import { EventPublisher } from './event-publisher';
-import { guarded } from './guard';
 import type { HttpServer } from './http/open-http';
 import { joinCluster, patiently, type ClusterLink } from './join-cluster';
 import { openMonitoring } from './monitoring';
@@ -87,14 +87,15 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       onStored: (stored) => events.publishSteps(stored),
     }),
   );
-  const unguarded: Operations = {
+  const unmeasured = {
     ...node.gateway,
-    ...monitoring.operations,
-    ...seriesOperations(series, () => node.deployment.setup),
     'order.submit': queued(node.gateway['order.submit']),
-    status: () => node.status(),
+    ...guarded({
+      ...monitoring.operations,
+      ...seriesOperations(series, () => node.deployment.setup),
+      status: () => node.status(),
+    }),
   };
-  const unmeasured = Object.fromEntries(Object.entries(unguarded).map(([name, run]) => [name, guarded(run)]));
   const operations = options.metrics?.measure(unmeasured) ?? unmeasured;
   const gateway = new NatsGateway(connection, operations, (name, reply) => options.metrics?.count(name, reply));
   while (!node.isReady) await delay(READY_POLL_MS);

@@ -33,7 +33,10 @@ export function publicEvent(stored: unknown): PublicEvent {
   const { sentAt, sendBy, effectiveAt, expiresAt, generation, ...child } = event.child;
   const { status, filledQuantity, reason } = event;
   const closedAt = event.closedAt === undefined ? undefined : toIso(event.closedAt);
-  return { type: 'child', child: { ...child, sentAt: toIso(sentAt), closedAt, status, filledQuantity, reason } };
+  return {
+    type: 'child',
+    child: Object.assign(child, { sentAt: toIso(sentAt), closedAt, status, filledQuantity, reason }),
+  };
 }
 
 export type LevelView = readonly [price: DecimalText, quantity: DecimalText];

@@ -143,10 +143,10 @@ export class TradingNode {
   private async open(life: Lifetime): Promise<TradingShard> {
     const { id: deploymentId, deployment } = this.deployed;
     const { name: owner, maxOrdersPerShard, outlets = [] } = this.options;
-    const options = { ...this.options, capacity: orderCapacity(maxOrdersPerShard) };
     const series = this.options.series && new SeriesOutlet(this.options.series);
     const shard = await TradingShard.open(life, {
-      ...options,
+      ...this.options,
+      capacity: orderCapacity(maxOrdersPerShard),
       owner,
       deployment,
       deploymentId,
@@ -155,7 +155,6 @@ export class TradingNode {
       outlets: series ? [...outlets, series] : outlets,
     });
     shard.start();
-    shard.shard.keepCheckpointing();
     return shard;
   }
 

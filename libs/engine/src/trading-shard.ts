@@ -1,8 +1,7 @@
-import { ORDER_KIND, portfolioAddress, type Micros } from '@tranche/contracts';
+import { portfolioAddress, type Micros } from '@tranche/contracts';
 import { viewOf, type Algorithms, type OrderState, type OrderView, type OrderWorld } from '@tranche/orders';
 import {
   answered,
-  keyOf,
   Shard,
   type JournalRecord,
   type Lifetime,
@@ -18,7 +17,7 @@ import { FactorDesk, type FactorOptions } from './factors/factor-desk';
 import type { FeedAnswer, Frame, Sync } from './feed/frames';
 import { Intake } from './feed/intake';
 import { LiveIntake } from './feed/live/live-intake';
-import { matchesQuery, type ListQuery } from './gateway/queries';
+import { ResidentOrders } from './gateway/resident-orders';
 import { watchFeed } from './monitoring/watch-feed';
 import type { ShardCall, ShardStatus } from './shard-calls';
 import { MONITORING_SHARD, type Topology } from './topology';
@@ -36,7 +35,7 @@ export interface StoredSteps {
 }
 
 export interface TradingShardOptions
-  extends FactorOptions, Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting' | 'outlets'> {
+  extends FactorOptions, Pick<ShardOptions, 'owner' | 'checkpointSteps' | 'maxWaiting' | 'capacity' | 'outlets'> {
   readonly deployment: Deployment;
   readonly deploymentId: string;
   readonly topology: Topology;
@@ -55,6 +54,7 @@ export class TradingShard implements Tenant {
   private listening = false;
   private closing = false;
   private positionStoredAt = -Infinity;
+  private readonly orders: ResidentOrders;
   /** Absent under replay. */
   private readonly live: LiveIntake | undefined;
 
@@ -101,6 +101,7 @@ export class TradingShard implements Tenant {
     private readonly brokers: BrokerConnections,
   ) {
     const { setup, replay } = options.deployment;
+    this.orders = new ResidentOrders(shard.stage.residents, world);
     this.live = replay ? undefined : new LiveIntake(setup, intake, shard, life.ports.clock);
   }
 
@@ -112,6 +113,7 @@ export class TradingShard implements Tenant {
   start(): void {
     this.brokers.start(this.shard, () => this.readWallClock());
     this.life.after(WAIT_FOR_FEED_MS, () => this.listen());
+    this.shard.keepCheckpointing();
     if (this.live) this.keepWallTime();
   }
 
@@ -148,7 +150,7 @@ export class TradingShard implements Tenant {
       case 'locate':
         return this.shard.locate(call.actor, respond);
       case 'list':
-        return this.shard.answer(this.list(call.query), respond);
+        return this.shard.answer(this.orders.page(call.query), respond);
       case 'status':
         return this.shard.answer(this.status, respond);
       default:
@@ -179,18 +181,6 @@ export class TradingShard implements Tenant {
     if (!shard.hasUnstoredSteps && now - this.positionStoredAt < STORE_POSITION_MS) return respond(answered(answer));
     this.positionStoredAt = now;
     shard.answer(answer, respond);
-  }
-
-  private list(query: ListQuery): OrderView[] {
-    const candidates = [...this.shard.stage.residents.values()]
-      .filter(({ kind, address }) => kind.name === ORDER_KIND && keyOf(address) > query.after)
-      .sort((a, b) => (a.address < b.address ? -1 : 1));
-    const page: OrderView[] = [];
-    for (const { image } of candidates) {
-      const view = image.state === undefined ? undefined : viewOf(image.state as OrderState, this.world);
-      if (view && matchesQuery(view, query) && page.push(view) === query.limit) break;
-    }
-    return page;
   }
 
   /** Overdue actors wake at the present, not at their deadlines: after an outage an order expires before it slices. */

@@ -1,6 +1,7 @@
 export { systemClock } from './clock';
 export { openBucket } from './key-value';
 export { managerOf } from './manager';
+export * from './manifest';
 export * from './names';
 export { JetStreamSeries } from './series';
 export * from './store';

@@ -43,6 +43,7 @@ async function start(base64: string): Promise<Model> {
   const [width] = (await once(worker, 'message')) as [number | string | undefined];
   worker.unref();
   let isStuck = false;
+  worker.on('error', () => (isStuck = true));
   return {
     featureCount: typeof width === 'number' ? width : undefined,
     takesMissing: false,

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '@tranche/contracts';
 import { openMarketData } from '@tranche/datafiles';
 import type { OperationName } from '@tranche/engine';
+import { readManifest, writeManifest } from '@tranche/jetstream';
 import { startNatsServer } from '@tranche/nats-server';
 import { endpointsFrom, openHttp, startLiveFeed, startNode, startReplay, TradingConsole } from '@tranche/node';
-import { FORMAT_VERSION, readable, type Versioned } from '@tranche/runtime';
+import * as z from 'zod';
 import { CONSOLE_FILES, DEMO_SCENARIO } from '../bundled';
 import { loadAlgorithms } from './algorithm-modules';
 import { DEMO_HEAD_START, monitorDemo } from './demo';
@@ -26,22 +25,12 @@ export interface UpFlags {
 /** Only one process can hold a store, so its node can keep one name and need not wait for its old lease to end. */
 const NODE_NAME = 'up';
 const LAST_RUN_FILE = 'last-run.json';
-
-interface LastRun extends Versioned {
-  readonly scenario: string;
-}
+const lastRunSchema = z.object({ scenario: z.string() });
 
 async function scenarioPath(given: string | undefined, { demo, store }: UpFlags): Promise<string | undefined> {
   if (given !== undefined && demo) throw new InputError('give a scenario or --demo, not both');
   if (given !== undefined || demo) return resolve(given ?? DEMO_SCENARIO);
-  const file = join(store, LAST_RUN_FILE);
-  return existsSync(file) ? readable(JSON.parse(await readFile(file, 'utf8')) as LastRun).scenario : undefined;
-}
-
-async function rememberScenario(store: string, scenario: string): Promise<void> {
-  const file = join(store, LAST_RUN_FILE);
-  await writeFile(`${file}.new`, JSON.stringify({ version: FORMAT_VERSION, scenario }), { flush: true });
-  await rename(`${file}.new`, file);
+  return (await readManifest(join(store, LAST_RUN_FILE), lastRunSchema))?.scenario;
 }
 
 export function up(given: string | undefined, flags: UpFlags): Promise<never> {
@@ -87,7 +76,7 @@ export function up(given: string | undefined, flags: UpFlags): Promise<never> {
         : startReplay(node, { ...input, directory, data, speed, headStart: flags.demo ? DEMO_HEAD_START : undefined }));
       service.onStop(() => Promise.race([feed.stop(), server.exited]));
       service.dependOn(feed.ended);
-      await rememberScenario(store, path);
+      await writeManifest(join(store, LAST_RUN_FILE), { scenario: path });
     } else log.warn('there is no scenario, so no instrument is known yet: load one with "tranche replay"');
     await http.serve(node, tradingConsole.routes(algorithms));
     console.log(`ready: NATS on ${server.url}, HTTP on ${http.url}, store in ${store}`);

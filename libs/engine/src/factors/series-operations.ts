@@ -15,7 +15,7 @@ import {
 } from '@tranche/contracts';
 import { columnsOf, factorsOf } from '@tranche/factors';
 import * as z from 'zod';
-import type { Operation } from '../gateway/gateway';
+import type { Operation } from '../gateway/guard';
 import type { SeriesStore } from './series-store';
 
 const MAX_PAGE = 500;

@@ -1,10 +1,11 @@
-import { messageOf, orderAddress, validate, type Refusal, type Reply } from '@tranche/contracts';
+import { orderAddress, validate, type Refusal, type Reply } from '@tranche/contracts';
 import { parseOrderCommand, type Algorithms } from '@tranche/orders';
 import { parseRiskCommand } from '@tranche/risk';
 import type { Address, Journal } from '@tranche/runtime';
+import { guarded, type Operation } from './guard';
 import { listOrders, type ListSources } from './list-orders';
 import { orderHistory } from './order-history';
-import { refusalOf, unavailable } from './outcomes';
+import { refusalOf } from './outcomes';
 import { historyQuerySchema, listQuerySchema } from './queries';
 
 export interface GatewayOptions extends ListSources {
@@ -16,17 +17,12 @@ export interface GatewayOptions extends ListSources {
   readonly refuseSubmit?: () => Refusal | undefined;
 }
 
-export type Operation = (body: unknown) => Promise<Reply<object>>;
 export type OperationName = keyof ReturnType<typeof operationsOf>;
 export type Gateway = Record<OperationName, Operation>;
 
 /** Every operation that users can call, by the name that follows `tranche.` in its subject. None of them throws. */
 export function createGateway(options: GatewayOptions): Gateway {
-  const guarded = Object.entries(operationsOf(options)).map(([name, operation]) => [
-    name,
-    (body: unknown) => operation(body).catch((error: unknown) => unavailable(messageOf(error))),
-  ]);
-  return Object.fromEntries(guarded) as Gateway;
+  return guarded(operationsOf(options));
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its keys define OperationName

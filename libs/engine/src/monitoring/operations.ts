@@ -1,17 +1,8 @@
-import {
-  INPUT_OPERATIONS,
-  messageOf,
-  refusal,
-  toIso,
-  validate,
-  type Micros,
-  type Refusal,
-  type Reply,
-} from '@tranche/contracts';
+import { INPUT_OPERATIONS, refusal, toIso, validate, type Micros, type Refusal, type Reply } from '@tranche/contracts';
 import { MONITORING_SCHEMAS, parseMonitoring, type MonitoringOperation } from '@tranche/monitoring';
 import type { Ports } from '@tranche/runtime';
-import type { Operation } from '../gateway/gateway';
-import { refusalOf, unavailable } from '../gateway/outcomes';
+import type { Operation } from '../gateway/guard';
+import { refusalOf } from '../gateway/outcomes';
 import { shardRouter, storedDirectory } from '../router';
 import { MONITORING_SHARD } from '../topology';
 import { ALERT_SCHEMAS, type AlertStore } from './alerts';
@@ -49,14 +40,10 @@ export function monitoringOperations(ports: Ports, options: MonitoringOptions): 
     return alert ? { ok: true, alert } : refusal('not_found', `there is no alert ${id}`, 'id');
   }
 
-  const guarded =
-    (operation: Operation): Operation =>
-    (body) =>
-      operation(body).catch((error: unknown) => unavailable(messageOf(error)));
   const names = Object.keys(MONITORING_SCHEMAS) as MonitoringOperation[];
   return {
-    ...Object.fromEntries(names.map((name) => [name, guarded((body) => ask(name, body))])),
-    'alerts.list': guarded(list),
-    'alerts.ack': guarded(acknowledge),
+    ...Object.fromEntries(names.map((name) => [name, (body: unknown) => ask(name, body)])),
+    'alerts.list': list,
+    'alerts.ack': acknowledge,
   };
 }
