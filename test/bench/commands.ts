@@ -1,4 +1,9 @@
+import { join } from 'node:path';
+import { connect } from '@nats-io/transport-node';
+import { startNatsServer } from '@tranche/nats-server';
 import { QUIET_INSTRUMENT, writeQuietMarket } from '../support/quiet-market';
+import { silentLog } from '../support/servers';
+import { bareStore } from './bare-store';
 import { AT_ONCE, CommandLoad, inParallel, measureLoad, STATE_AFTER } from './command-load';
 import { command, startReplicated, startSingle, type LiveSystem } from './live-system';
 import { secondsOf, type Measurement, type Workload } from './measurement';
@@ -36,13 +41,20 @@ async function measure(label: string, orders: number, seed: number, system: Live
   }
 }
 
+async function measureFloor(directory: string): Promise<Measurement[]> {
+  const server = await startNatsServer({ store: join(directory, 'bare'), port: 0, log: silentLog });
+  const connection = await connect({ servers: server.url, noAsyncTraces: true });
+  return bareStore(connection).finally(() => connection.close().then(() => server.stop()));
+}
+
 /** Pause and resume over request-reply, each acknowledged after fsync. */
 export async function benchCommands({ seed, scale, directory }: Workload): Promise<Measurement[]> {
   const scenario = await writeQuietMarket(directory);
   const orders = scale === 1 ? AT_ONCE : 20_000;
   const single = await measure('one server', orders, seed, await startSingle(scenario, directory));
   if (scale > 1) return single;
+  const floor = await measureFloor(directory);
   const peer = await restateBeside(single, directory);
   const replicated = await measure('three replicas', orders, seed, await startReplicated(scenario, directory, 1));
-  return [...single, ...peer, ...replicated];
+  return [...single, ...floor, ...peer, ...replicated];
 }
