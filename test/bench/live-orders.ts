@@ -13,7 +13,8 @@ import { medianSecondsOf, percentile, secondsOf, type Measurement, type Workload
 
 const TICKS = 200_000;
 const TAPES = 10;
-const TIMER_SECONDS = 10;
+/** Long enough to take in the polls of resting children, and a collection of the whole heap. */
+const TIMER_SECONDS = 60;
 
 /** Half of them wait for their next slice, and half rest a child in the book, on a hundred prices. */
 function liveOrder(index: number): object {
@@ -99,7 +100,9 @@ export async function benchLiveOrders({ scale, directory }: Workload): Promise<M
     const submit = (index: number) => command(system.connection, 'order.submit', liveOrder(index));
     add('submits', orders / (await secondsOf(() => inParallel(orders, 256, submit))), 'orders/s');
     await untilEntriesCatchUp(system);
-    add('timers late, p99', percentile(await timerLatenessMs(system), 0.99), 'ms');
+    const lateness = await timerLatenessMs(system);
+    add('timers late, p99', percentile(lateness, 0.99), 'ms');
+    add('timers late, worst', percentile(lateness, 1), 'ms');
     add('memory of the node', residentMiB(system.nodes[0]!.process.pid), 'MiB');
     add('memory of the NATS server', residentMiB(serverPid()), 'MiB');
     add('listing them all, 500 a page', await secondsOf(() => listAll(system, orders)), 's');
