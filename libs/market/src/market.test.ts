@@ -109,6 +109,14 @@ test('only the latest triggers of an actor count, and the first to fire clears t
   expect(told).toEqual(['a market', 'far market']);
 });
 
+test.each(['NaN', 'Infinity'])('a level of %s never fires, and the triggers of others still do', (atLeast) => {
+  const { market, told, trade } = open();
+  market.watch('sound', [{ on: 'volume', instrument: spot, atLeast: '5' }]);
+  market.watch('faulty', [{ on: 'volume', instrument: spot, atLeast }]);
+  trade(10, 5);
+  expect(told).toEqual(['sound market']);
+});
+
 test('a basis trigger fires at its exact level, on either leg', () => {
   const { market, told, book } = open();
   market.watch('entry', [{ on: 'basis', spot, future, atLeast: '0.003' }]);

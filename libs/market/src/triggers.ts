@@ -28,6 +28,8 @@ class Gauge {
   constructor(private readonly read: () => number) {}
 
   add(level: number, watch: Watch): void {
+    // NaN is never reached, and would hide every other level.
+    if (Number.isNaN(level)) return;
     this.thresholds.push({ level, watch });
     this.lowest = Math.min(this.lowest, level);
   }
