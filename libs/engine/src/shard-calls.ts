@@ -9,6 +9,7 @@ export type ShardCall =
   | { readonly type: 'locate'; readonly actor: Address }
   | { readonly type: 'list'; readonly query: ListQuery }
   | { readonly type: 'status' }
+  | { readonly type: 'ping' }
   | Frame
   | Sync;
 

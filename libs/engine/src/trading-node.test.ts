@@ -1,7 +1,7 @@
 import { settingsSchema } from '@tranche/contracts';
 import { TapeWriter } from '@tranche/market';
 import { builtInAlgorithms } from '@tranche/orders';
-import { memoryPorts, VirtualClock } from '@tranche/runtime';
+import { memoryPorts, Stopped, VirtualClock } from '@tranche/runtime';
 import { expect, test } from 'vitest';
 import { ensureCluster } from './deployment';
 import { Replay } from './feed/replay';
@@ -20,8 +20,8 @@ function openCluster(settings = {}) {
   const startNode = async (name, ...roles) =>
     TradingNode.start(ports, await ensureCluster(ports.control, 1), { ...options, ...settings, name, roles });
   const data = { eventCount: 1, firstTime: START, lastTime: START };
-  const startReplay = () =>
-    Replay.start(ports, { setup, data, tapes: [book], commands: [], speed: 1, isStopped: () => false });
+  const startReplay = (more = {}) =>
+    Replay.start(ports, { setup, data, tapes: [book], commands: [], speed: 1, isStopped: () => false, ...more });
 
   return { after, startNode, startReplay };
 }
@@ -68,4 +68,33 @@ test('a full shard refuses new orders alone, and takes them again once one has f
   for (const id of ['A0', 'A1', 'A2', 'A3'])
     expect(await after(2_000, gateway['order.terminate']({ id }))).toMatchObject({ ok: true });
   expect(await after(500, submit('A11'))).toMatchObject({ ok: true });
+});
+
+test('a frame that fails half-way fills nothing, however often the feed repeats it', async () => {
+  const { after, startNode, startReplay } = openCluster();
+  const { gateway } = await after(500, startNode('all', 'orders', 'venue'));
+  const trade = { time: START + 1_000, instrument: 0, price: 98, quantity: 2 };
+  const broken = new TapeWriter().trade(trade).trade({ ...trade, instrument: 7 });
+  let stopped = false;
+  const replay = await after(3_000, startReplay({ tapes: [book, broken.take()], isStopped: () => stopped }));
+  await after(500, gateway['order.submit']({ ...order, limitPrice: 99 }));
+  const playing = replay.run().catch((error) => error);
+  await after(2_000, undefined);
+  stopped = true;
+  expect(await after(3_000, playing)).toBeInstanceOf(Stopped);
+  expect((await after(3_000, gateway['order.get']({ id: 'A' }))).order).toMatchObject({ filledQuantity: '0' });
+});
+
+test('a fast replay into its own process does not run ahead of the messages between shards', async () => {
+  const { after, startNode, startReplay } = openCluster();
+  const { gateway, directory } = await after(500, startNode('all', 'orders', 'venue'));
+  let stopped = false;
+  const commands = [{ index: 0, at: START + 1_000_000, operation: 'order.submit', body: order }];
+  const runner = { commands, call: (name, body) => gateway[name](body), onReply() {}, isStopped: () => stopped };
+  const replay = await after(3_000, startReplay({ ...runner, directory, speed: 100_000 }));
+  const playing = replay.run().catch(() => undefined);
+  await after(100, undefined);
+  stopped = true;
+  await after(1_000, playing);
+  expect((await after(0, gateway['order.get']({ id: 'A' }))).order).toMatchObject({ state: 'Placed', childCount: 1 });
 });

@@ -153,8 +153,20 @@ export class TradingShard implements Tenant {
         return this.shard.answer(this.orders.page(call.query), respond);
       case 'status':
         return this.shard.answer(this.status, respond);
+      case 'ping':
+        return respond(answered(null));
       default:
-        return this.takeFromFeed(call, respond);
+        return this.takeWhole(call, respond);
+    }
+  }
+
+  /** The feed repeats a frame that failed, so the events that were taken before the failure must not be stored. */
+  private takeWhole(call: Frame | Sync, respond: Respond): void {
+    try {
+      this.takeFromFeed(call, respond);
+    } catch (error) {
+      this.life.fail(error);
+      throw error;
     }
   }
 

@@ -67,6 +67,7 @@ export class Broadcaster {
   /** The market before the frame in flight: what a shard that has just started needs. */
   readonly market: Market;
   private readonly line: Line;
+  private readonly callOverBus: CallShard;
   private lookForMonitoringAt = -Infinity;
 
   constructor(
@@ -79,6 +80,7 @@ export class Broadcaster {
   ) {
     this.market = new Market(setup, () => undefined);
     this.line = { ports, callShard: shardRouter(ports, this.directory, FRAME_PATIENCE_MS), isStopped };
+    this.callOverBus = shardRouter(ports, { ownerOf: (shard) => directory.ownerOf(shard) }, FRAME_PATIENCE_MS);
   }
 
   /** Takes events that every shard has had. */
@@ -92,10 +94,20 @@ export class Broadcaster {
     const sending = Promise.all(this.topology.shards.map(({ id }) => this.sendTo(id, frame)));
     const [paces] = await Promise.all([sending, this.sendToMonitoring(frame)]);
     this.skip(cut);
+    await this.letMessagesLand();
     return {
       nextDeadline: Math.min(...paces.map(({ nextDeadline }) => nextDeadline)),
       busy: paces.some(({ busy }) => busy),
     };
+  }
+
+  /**
+   * Frames reach shards in this process at once, while their messages to each other cross the bus. One round trip
+   * behind those messages keeps market time from running ahead of them, and lets the process do its other work.
+   */
+  private async letMessagesLand(): Promise<void> {
+    const local = this.topology.shards.find(({ id }) => this.directory.here?.(id));
+    if (local) await this.callOverBus(local.id, { type: 'ping' });
   }
 
   /** Trading goes on without that shard when no node has its role. */

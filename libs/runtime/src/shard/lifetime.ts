@@ -24,9 +24,12 @@ export class Lifetime {
 
   /** Runs background work. If it throws, the shard's memory can no longer be trusted. */
   spawn(work: Promise<void>): void {
-    work.catch((error: unknown) => {
-      if (!this.ended) this.onFailure(error);
-    });
+    work.catch((error: unknown) => this.fail(error));
+  }
+
+  /** Has the shard's memory thrown away. */
+  fail(error: unknown): void {
+    if (!this.ended) this.onFailure(error);
   }
 
   /** Repeats an operation that is safe to repeat, through elections and reconnects, until it answers. */
