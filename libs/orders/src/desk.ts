@@ -16,8 +16,9 @@ import {
 import { calendarOf, instrumentIn } from '@tranche/market';
 import { allowedQuantity } from './allowance';
 import { sendChild } from './children';
+import { checkTimeInForce, finiteDecimal, noteOf, storedTrigger } from './desk-input';
 import { maySend, tradableBook } from './gates';
-import { finiteDecimal, Leg, type SendResult } from './leg';
+import { Leg, type SendResult } from './leg';
 import { OffsetLeg } from './offset-leg';
 import type { OffsetLegName, OrderStateName } from './order';
 import type { Book, Pricing } from './pricing';
@@ -117,7 +118,7 @@ export class OrderDesk extends Leg {
 
   /** A quantity as an amount at `price`; zero while there is no price. */
   amountOf(quantity: Decimal): Decimal {
-    return this.price ? sizing.amountOf(this.turn.order, this.instrument, quantity, this.price) : ZERO;
+    return this.price ? sizing.amountOf(this.turn.order, this.instrument, decimalOf(quantity), this.price) : ZERO;
   }
 
   /** The `index`th number in [0, 1) of this order's own sequence. */
@@ -129,6 +130,7 @@ export class OrderDesk extends Leg {
   send(amount: DecimalValue, { ceiling, timeInForce = 'gtc', atLimit }: SendOptions = {}): SendResult {
     const { turn, instrument } = this;
     const { order } = turn;
+    checkTimeInForce(timeInForce);
     if (!this.mayOpen()) return 'held';
     const price = atLimit && order.terms.limitPrice ? this.priceBy(this.pricing(true)) : this.price;
     if (!price) return 'held';
@@ -155,7 +157,7 @@ export class OrderDesk extends Leg {
 
   /** Says, from `tend`, what is still to be closed or hedged. The order is not done until nothing is. */
   holds(what: string): void {
-    this.turn.order.holding = what;
+    this.turn.order.holding = what ? noteOf(what) : undefined;
   }
 
   /** Wakes and triggers last until the next decision, so ask again each time. */
@@ -164,23 +166,23 @@ export class OrderDesk extends Leg {
   }
 
   wakeOn(trigger: Trigger): void {
-    this.turn.wakeOn(trigger);
+    this.turn.wakeOn(storedTrigger(trigger));
   }
 
   /** Wakes the order when `marketVolume` reaches a level. */
   wakeOnVolume(volume: Decimal): void {
     const { venue, symbol } = this.request;
-    const atLeast = addTo(this.turn.order.arrival?.volume ?? '0', volume);
+    const atLeast = addTo(this.turn.order.arrival?.volume ?? '0', decimalOf(volume));
     this.wakeOn({ on: 'volume', instrument: { venue, symbol }, atLeast });
   }
 
   /** Completes "waiting for …" in the order's view. */
   waitFor(what: string): void {
-    this.turn.waitFor(what);
+    this.turn.waitFor(noteOf(what));
   }
 
   alert(code: string, message: string): void {
-    this.turn.alert(code, message);
+    this.turn.alert(noteOf(code), noteOf(message));
   }
 
   /** Ends an order that has filled something and has no working child as Placed, whatever remains. */
@@ -191,7 +193,7 @@ export class OrderDesk extends Leg {
   /** Ends the order as TimedOut. */
   giveUp(reason: string): void {
     this.turn.gaveUp = true;
-    this.turn.order.reason = reason;
+    this.turn.order.reason = reason === undefined ? undefined : noteOf(reason);
   }
 
   protected override pricing(atLimit = false): Pricing {

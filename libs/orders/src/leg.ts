@@ -1,12 +1,4 @@
-import {
-  decimalOf,
-  instrumentName,
-  NO_FILLS,
-  type Decimal,
-  type DecimalValue,
-  type FillTotals,
-  type Instrument,
-} from '@tranche/contracts';
+import { instrumentName, NO_FILLS, type Decimal, type FillTotals, type Instrument } from '@tranche/contracts';
 import { cancelChildren } from './children';
 import { tradableBook, waitForBook } from './gates';
 import { childrenOf, sideOf, type LegName, type WorkingChild } from './order';
@@ -16,12 +8,6 @@ import type { Turn } from './turn';
 
 /** `held`: a gate is shut, and the order will be woken when it may have opened. */
 export type SendResult = 'sent' | 'held' | 'tooSmall';
-
-export function finiteDecimal(value: DecimalValue): Decimal {
-  const decimal = decimalOf(value);
-  if (!decimal.isFinite()) throw new RangeError(`cannot send a child of size ${decimal.toString()}`);
-  return decimal;
-}
 
 /** One instrument and side of an order, as an algorithm sees it during one step. */
 export abstract class Leg {

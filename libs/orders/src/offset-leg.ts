@@ -1,7 +1,8 @@
 import { differenceOf, roundDownTo, type Decimal, type DecimalValue } from '@tranche/contracts';
 import { sendChild } from './children';
+import { finiteDecimal } from './desk-input';
 import { maySend } from './gates';
-import { finiteDecimal, Leg, type SendResult } from './leg';
+import { Leg, type SendResult } from './leg';
 import { sideOf } from './order';
 import { contractsFor, fitChild, gridOf, lesserOf, minimumQuantity, unitsOf } from './sizing';
 import { offsetsEndAt } from './timetable';

@@ -19,6 +19,7 @@ import { refuseAmendment } from './amendment';
 import { isNews } from './booking';
 import { orderCommandSchemas, type OrderCommand, type SubmitCommand } from './commands';
 import { bookCorrection } from './corrections';
+import { noteOf } from './desk-input';
 import { askForGrant, reportExposure } from './exposure';
 import { obey } from './obey';
 import { isSettled, type Order, type OrderState } from './order';
@@ -33,8 +34,6 @@ type Notice = ExecutionReport | Corrections | Grant | Hold | Killed | { readonly
 export type OrderMessage = OrderCommand | Notice;
 export type OrderReply = Reply<{ order: OrderView; warnings?: readonly string[] }>;
 type OrderEvent = ChildEvent | AlertEvent;
-
-const MAX_REASON_LENGTH = 500;
 
 export function createOrderKind(world: OrderWorld): ActorKind<OrderState, never, OrderMessage, OrderEvent> {
   return {
@@ -76,7 +75,7 @@ class OrderActor implements Actor<OrderState, never, OrderMessage, OrderEvent> {
   }
 
   fail(reason: string, step: OrderStep): void {
-    const cause = reason.slice(0, MAX_REASON_LENGTH);
+    const cause = noteOf(reason);
     const turn = this.state && new Turn(this.world, step, this.state);
     if (turn && !turn.order.admission) {
       runChart({ type: 'FAIL', turn, reason: cause });

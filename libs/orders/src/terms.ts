@@ -13,6 +13,7 @@ import {
 } from '@tranche/contracts';
 import { calendarOf, findInstrument } from '@tranche/market';
 import type { Proposal } from './algorithm';
+import { noteOf } from './desk-input';
 import { MAX_WINDOW, MAX_WINDOW_DAYS } from './limits';
 import type { Terms } from './order';
 import { isBook, priceChild } from './pricing';
@@ -115,6 +116,6 @@ function proposalOf(
     instrumentOf: (reference) => findInstrument(world.setup, reference),
     midOf: (other) => latestMid(world, other),
     takerFeeBps: (other) => new Decimal(other.takerFeeBps ?? world.setup.simulator.takerFeeBps),
-    warn: (message) => void warnings.push(message),
+    warn: (message) => void warnings.push(noteOf(message)),
   };
 }

@@ -1,8 +1,8 @@
-import { InputError, messageOf, validate } from '@tranche/contracts';
+import { InputError, validate } from '@tranche/contracts';
 import * as z from 'zod';
 import type { Algorithm } from '../algorithm';
-import { MAX_MEMORY_LENGTH } from '../limits';
 import { arbitrage } from './arbitrage';
+import { contained } from './contained';
 import { direct } from './direct';
 import { iceberg } from './iceberg';
 import { pov } from './pov';
@@ -46,40 +46,4 @@ export function withAlgorithms(custom: readonly unknown[]): Algorithms {
     algorithms.set(algorithm.type, contained(algorithm));
   }
   return algorithms;
-}
-
-/** Gives a user's code copies, so that a backtest and a restarted node see the same and stored state stays as it was. */
-function contained(algorithm: Algorithm): Algorithm {
-  const { tend, ceiling, report } = algorithm;
-  return {
-    ...algorithm,
-    start: (desk, given) => asStored(algorithm.start(desk, given)),
-    decide: (desk, given, memory) => remembered(memory, (copy) => algorithm.decide(desk, given, copy)),
-    tend: tend && ((desk, given, memory) => remembered(memory, (copy) => tend(desk, given, copy))),
-    ceiling: ceiling && ((desk, given, memory) => ceiling(desk, given, asStored(memory))),
-    report:
-      report &&
-      ((given, memory) => {
-        try {
-          return { details: asStored(report(given, asStored(memory))) };
-        } catch (error) {
-          // Every reply holds a view, so a report that throws would make the order impossible to stop.
-          return { details: { error: messageOf(error) } };
-        }
-      }),
-  };
-}
-
-function remembered(memory: unknown, decide: (copy: unknown) => unknown): unknown {
-  const copy = asStored(memory);
-  const result = decide(copy);
-  if (typeof (result as { then?: unknown } | undefined)?.then === 'function')
-    throw new Error('an algorithm cannot be async');
-  return asStored(result === undefined ? copy : result);
-}
-
-function asStored(value: unknown): unknown {
-  const json = JSON.stringify(value ?? null);
-  if (json.length > MAX_MEMORY_LENGTH) throw new Error(`its memory is over ${MAX_MEMORY_LENGTH} characters of JSON`);
-  return JSON.parse(json);
 }
