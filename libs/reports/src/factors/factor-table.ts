@@ -1,14 +1,13 @@
-import { closeSync, createReadStream, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE, toIso, type InstrumentRef, type Micros } from '@tranche/contracts';
-import { sqlText, withConnection } from '@tranche/datafiles';
+import { sqlText, TextSpool, withConnection } from '@tranche/datafiles';
 import type { ClosedBar } from '@tranche/factors';
 import { csvTable } from '../csv';
 
 type Row = Pick<ClosedBar, 'instrument' | 'time' | 'values'>;
-
-const WRITE_CHARACTERS = 2 ** 16;
 
 export interface FactorTableOptions {
   readonly columns: readonly string[];
@@ -24,16 +23,13 @@ const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 /** Bars as a table in a temporary file, by minute, venue and symbol. Only minutes that await a label stay in memory. */
 export class FactorTable {
   rowCount = 0;
-  private readonly folder = mkdtempSync(join(tmpdir(), 'tranche-factors-'));
-  private readonly path = join(this.folder, 'rows.csv');
-  private readonly file = openSync(this.path, 'w');
+  private readonly lines = new TextSpool('factors');
   private readonly labels: readonly number[];
   private readonly header: readonly string[];
   private readonly names: readonly string[];
   private readonly ranks: number[] = [];
   private readonly closeColumn: number;
   private readonly minutes = new Map<Micros, Map<number, Float64Array>>();
-  private text: string;
   /** For each column, the first value that is not null, and whether another has differed. */
   private readonly firstValues: Float64Array;
   private readonly varies: boolean[];
@@ -42,7 +38,7 @@ export class FactorTable {
     const { columns, instruments, format, labels = [] } = options;
     this.labels = labels;
     this.header = [...columns, ...labels.map((minutes) => `forwardReturn${minutes}m`)];
-    this.text = `${['time', 'venue', 'symbol', ...this.header].join()}\n`;
+    this.lines.add(`${['time', 'venue', 'symbol', ...this.header].join()}\n`);
     // Parquet is no spreadsheet, so its names need no guard against formulas.
     this.names = instruments.map(({ venue, symbol }) =>
       format === 'parquet' ? `${quoted(venue)},${quoted(symbol)}` : csvTable([venue, symbol], []).slice(0, -1),
@@ -78,27 +74,23 @@ export class FactorTable {
   /** Writes the minutes that are held back. After it, bars may start again from any time. */
   flush(): void {
     this.writeBefore(Infinity);
-    this.writeText();
   }
 
   async *read(): AsyncIterable<Uint8Array> {
     this.flush();
-    yield* createReadStream(this.options.format === 'parquet' ? await this.toParquet() : this.path);
+    yield* this.options.format === 'parquet' ? this.asParquet() : this.lines.read();
   }
 
   close(): void {
-    closeSync(this.file);
-    rmSync(this.folder, { recursive: true });
+    this.lines.close();
   }
 
   private writeBefore(end: Micros): void {
     for (const [time, bars] of this.minutes) {
       if (time >= end) break;
       const start = `${toIso(time).slice(0, -'.000Z'.length)}Z,`;
-      for (const instrument of [...bars.keys()].sort((a, b) => this.ranks[a]! - this.ranks[b]!)) {
-        this.text += `${start}${this.names[instrument]},${this.cellsOf(time, instrument, bars.get(instrument)!)}\n`;
-        if (this.text.length > WRITE_CHARACTERS) this.writeText();
-      }
+      for (const instrument of [...bars.keys()].sort((a, b) => this.ranks[a]! - this.ranks[b]!))
+        this.lines.add(`${start}${this.names[instrument]},${this.cellsOf(time, instrument, bars.get(instrument)!)}\n`);
       this.minutes.delete(time);
     }
   }
@@ -121,19 +113,21 @@ export class FactorTable {
     }
   }
 
-  private writeText(): void {
-    writeFileSync(this.file, this.text);
-    this.text = '';
-  }
-
-  private async toParquet(): Promise<string> {
-    const path = join(this.folder, 'rows.parquet');
+  /** DuckDB needs files with names, which last only as long as the conversion. */
+  private async *asParquet(): AsyncIterable<Uint8Array> {
+    const folder = await mkdtemp(join(tmpdir(), 'tranche-factors-'));
+    const [csv, parquet] = [join(folder, 'rows.csv'), join(folder, 'rows.parquet')];
     const types = this.header.map((name) => `${sqlText(name)}: 'DOUBLE'`);
-    const rows = `read_csv(${sqlText(this.path)}, auto_detect = false, header = true, hive_partitioning = false, quote = '"',
+    const rows = `read_csv(${sqlText(csv)}, auto_detect = false, header = true, hive_partitioning = false, quote = '"',
       escape = '"', columns = {time: 'TIMESTAMPTZ', venue: 'VARCHAR', symbol: 'VARCHAR', ${types.join()}})`;
-    await withConnection('UTC', (connection) =>
-      connection.run(`COPY (FROM ${rows}) TO ${sqlText(path)} (FORMAT parquet)`),
-    );
-    return path;
+    try {
+      await writeFile(csv, this.lines.read());
+      await withConnection('UTC', (connection) =>
+        connection.run(`COPY (FROM ${rows}) TO ${sqlText(parquet)} (FORMAT parquet)`),
+      );
+      yield* createReadStream(parquet);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
   }
 }
