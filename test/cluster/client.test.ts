@@ -228,6 +228,17 @@ describe('with a scripted node', () => {
     await eventually(() => expect(seen).toEqual([order, last]));
   });
 
+  it('hears the alert that follows messages that are no alerts', async () => {
+    const alert = { type: 'alert', code: 'price_limit' };
+    await script('order.pause', [paused]);
+    const client = await clientForTest(servers.urls[0]);
+    const alerts = client.events('alert');
+    // The server has the subscription once it has passed on a later request.
+    await client.pause('A');
+    for (const text of ['hello', 'null', '{}', JSON.stringify(alert)]) node.publish('tranche.events.alert', text);
+    expect((await alerts.next()).value).toEqual(alert);
+  });
+
   it('names the server that it cannot reach', async () => {
     const line = await startLine(servers.urls[0]);
     line.cut();

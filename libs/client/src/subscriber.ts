@@ -1,4 +1,4 @@
-import type { NatsConnection, Subscription, SubscriptionOptions } from '@nats-io/transport-node';
+import type { Msg, NatsConnection, Subscription, SubscriptionOptions } from '@nats-io/transport-node';
 import { eventSubject } from '@tranche/contracts/wire';
 import type { OrderView } from '@tranche/orders';
 import type { EventOf, TrancheEvent, WatchFilter, WatchOptions } from './operations';
@@ -15,6 +15,16 @@ const NAME_COUNTS: Record<TrancheEvent['type'], number> = {
   factors: 2,
   signal: 2,
 };
+
+/** Undefined for someone else's message on the subject, which must not end a watch. */
+function eventIn<Event>(message: Msg, type: TrancheEvent['type']): Event | undefined {
+  try {
+    const event = message.json<Event & TrancheEvent>();
+    return event.type === type ? event : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Turns event subjects into iterations. Each subscribes when it is made, so it sees what a later command causes. */
 export class Subscriber {
@@ -34,7 +44,10 @@ export class Subscriber {
   ): AsyncGenerator<Event, void> {
     const subscription = this.subscribe(type, names, options);
     return (async function* () {
-      for await (const message of subscription) yield message.json<Event>();
+      for await (const message of subscription) {
+        const event = eventIn<Event>(message, type);
+        if (event) yield event;
+      }
     })();
   }
 
