@@ -3,7 +3,7 @@ import { dataFilesOf, type DataFile } from './data-file';
 import { isSameName } from './instrument-matcher';
 import { MINUTES_IN_DAY } from './profile-table';
 import type { Labels } from './scan-rows';
-import { addSkipped, type Skipped } from './skipped';
+import { addAllSkipped, type Skipped } from './skipped';
 import type { Source } from './source';
 import { addVolumes } from './volume-by-minute';
 
@@ -65,7 +65,7 @@ export async function buildProfile(sources: readonly Source[], options: ProfileO
         before: options.before,
         isWanted: (labels) => instrument.accepts(file, labels),
       });
-      for (const [reason, count] of Object.entries(left)) addSkipped(skipped, reason, count);
+      addAllSkipped(skipped, left);
     }
   if (profileTimezone && weights.some(Boolean)) return { weights, timezone: profileTimezone, skipped };
   const reasons = Object.entries(skipped).map(([reason, count]) => `; left out ${count} ${reason}`);
