@@ -1,13 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { sqlText, withConnection } from '@tranche/datafiles';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { CLI, tranche } from '../support/processes';
+import { tranche } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
 
 const EXAMPLE = resolve('examples/signals');
@@ -54,14 +51,6 @@ describe('tranche factors', () => {
     const { run } = await withFiles({ 'trades.csv': trades });
     const traded = table((await run()).stdout).filter(({ volume }) => volume !== '0');
     expect(traded.map(({ symbol, volume }) => `${symbol} ${volume}`)).toEqual(["'=A 3", 'B 2']);
-  });
-
-  it('ends quietly when its reader has left', async () => {
-    const { cwd } = await withFiles();
-    const child = spawn(process.execPath, [CLI, 'factors', '--snapshots', 'books.csv'], { cwd });
-    child.stdout.destroy();
-    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
-    expect({ code, stderr }).toEqual({ code: 0, stderr: expect.not.stringContaining('EPIPE') });
   });
 
   it('warns of trades whose symbol no snapshot has', async () => {

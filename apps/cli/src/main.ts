@@ -37,7 +37,7 @@ try {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_BAD_INPUT);
   if (!(error instanceof Error) || error.name !== 'InputError') throw error;
   // The message may quote a file.
-  const { terminalText } = await import('@tranche/reports/terminal');
+  const { terminalText } = await import('@tranche/reports/text');
   process.stderr.write(`error: ${error.message.split('\n').map(terminalText).join('\n')}\n`);
   process.exit(EXIT_BAD_INPUT);
 }

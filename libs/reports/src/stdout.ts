@@ -15,7 +15,7 @@ export async function toStdout(source: Iterable<string | Uint8Array> | AsyncIter
   await pipeline(source, process.stdout, { end: false }).catch(unlessReaderLeft);
 }
 
-/** For a command that prints as it goes, and has no end of its own. */
+/** For a command that prints as it goes. */
 export function exitWhenReaderLeaves(): void {
   process.stdout.on('error', (error) => {
     unlessReaderLeft(error);

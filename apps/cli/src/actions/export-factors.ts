@@ -3,7 +3,8 @@ import { fromIso, InputError, timeSchema } from '@tranche/contracts';
 import { validate } from '@tranche/datafiles';
 import type { FactorListing, FactorPage } from '@tranche/engine';
 import { factorDestination, FactorTable } from '@tranche/reports/factors';
-import { note, withClient } from '../remote/session';
+import { note } from '@tranche/reports/stdout';
+import { withClient } from '../remote/session';
 import { flagName } from './sources';
 
 export interface ExportFactorsFlags {

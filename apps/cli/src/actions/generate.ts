@@ -10,6 +10,7 @@ import {
   type DataFormat,
   type SyntheticMarket,
 } from '@tranche/datafiles';
+import { toStdout } from '@tranche/reports/stdout';
 import { flagName } from './sources';
 
 export interface GenerateFlags {
@@ -82,5 +83,5 @@ export async function generate(flags: GenerateFlags): Promise<void> {
   } finally {
     if (draft) await rm(draft, { recursive: true, force: true });
   }
-  process.stdout.write(names.map((name) => `${join(out, name)}\n`).join(''));
+  await toStdout(names.map((name) => `${join(out, name)}\n`));
 }

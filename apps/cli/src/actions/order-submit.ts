@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { OutcomeUnknownError } from '@tranche/client';
 import { InputError } from '@tranche/contracts/wire';
 import type { OrderRequestInput } from '@tranche/orders';
+import { note } from '@tranche/reports/stdout';
 import { orderDetails } from '../remote/order-text';
-import { EXIT, note, print, signature, withClient, type ChangeFlags } from '../remote/session';
+import { EXIT, print, signature, withClient, type ChangeFlags } from '../remote/session';
 
 /** The other flags carry the names of the request's fields. */
 export interface SubmitFlags extends ChangeFlags {

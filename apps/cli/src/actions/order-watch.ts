@@ -1,8 +1,9 @@
 import type { TrancheEvent, WatchFilter } from '@tranche/client';
 import { InputError } from '@tranche/contracts/wire';
-import { terminalText } from '@tranche/reports/terminal';
+import { note } from '@tranche/reports/stdout';
+import { terminalText } from '@tranche/reports/text';
 import { eventLine, orderLine } from '../remote/order-text';
-import { note, withClient, type RemoteFlags } from '../remote/session';
+import { withClient, type RemoteFlags } from '../remote/session';
 
 export type WatchFlags = RemoteFlags & WatchFilter & { readonly events?: 'child' | 'fill' | 'alert' | 'book' };
 

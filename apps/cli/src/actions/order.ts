@@ -1,7 +1,8 @@
 import type { ListFilter } from '@tranche/client';
 import type { OrderView } from '@tranche/orders';
+import { note } from '@tranche/reports/stdout';
 import { historyTable, orderDetails, orderLine, orderTable } from '../remote/order-text';
-import { note, print, signature, withClient, type ChangeFlags, type RemoteFlags } from '../remote/session';
+import { print, signature, withClient, type ChangeFlags, type RemoteFlags } from '../remote/session';
 
 const TABLE_ROWS = 1_000;
 

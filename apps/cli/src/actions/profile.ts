@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { calendarNameSchema, InputError, messageOf } from '@tranche/contracts';
 import { buildProfile, dateSchema, formatProfileTable, validate } from '@tranche/datafiles';
 import { calendarOf } from '@tranche/market';
+import { note, toStdout } from '@tranche/reports/stdout';
 import type { SourceFlags } from '../source-flags';
 import { flagName, reportSkipped, sourceFromFlags } from './sources';
 
@@ -20,7 +21,7 @@ export async function profile(paths: readonly string[], flags: ProfileFlags): Pr
   const sources = paths.map((path) => sourceFromFlags(path, flags));
   const built = await buildProfile(sources, { timezone: calendar && calendarOf(calendar).timezone, before });
   const table = formatProfileTable(built.weights);
-  if (flags.out === undefined) process.stdout.write(table);
+  if (flags.out === undefined) await toStdout([table]);
   else
     await writeFile(flags.out, table, { flag: flags.force ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {
       const problem =
@@ -28,5 +29,5 @@ export async function profile(paths: readonly string[], flags: ProfileFlags): Pr
       throw new InputError(`${flags.out} ${problem}`);
     });
   reportSkipped(built.skipped);
-  process.stderr.write(`Minutes are in ${built.timezone}.\n`);
+  note(`Minutes are in ${built.timezone}.`);
 }

@@ -1,6 +1,7 @@
+import { note } from '@tranche/reports/stdout';
 import { terminalFacts, terminalTable, terminalText, figureText } from '@tranche/reports/terminal';
 import type { KillSwitchView, PortfolioView } from '@tranche/risk';
-import { note, print, signature, withClient, type ChangeFlags } from '../remote/session';
+import { print, signature, withClient, type ChangeFlags } from '../remote/session';
 
 const LIMITS = {
   maxOrderNotional: 'Max order notional',

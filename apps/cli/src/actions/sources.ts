@@ -1,5 +1,6 @@
 import { InputError } from '@tranche/contracts';
 import { sourceSchema, validate, type Skipped, type Source } from '@tranche/datafiles';
+import { note } from '@tranche/reports/stdout';
 import type { SourceFlags } from '../source-flags';
 
 function parseColumns(text: string): Record<string, string | number> {
@@ -22,5 +23,5 @@ export function sourceFromFlags(path: string, flags: SourceFlags): Source {
 }
 
 export function reportSkipped(skipped: Readonly<Skipped>): void {
-  for (const [reason, count] of Object.entries(skipped)) process.stderr.write(`Skipped ${count} ${reason}.\n`);
+  for (const [reason, count] of Object.entries(skipped)) note(`Skipped ${count} ${reason}.`);
 }

@@ -1,6 +1,7 @@
 import type { ClusterStatus } from '@tranche/engine';
+import { note } from '@tranche/reports/stdout';
 import { terminalTable } from '@tranche/reports/terminal';
-import { EXIT, note, print, withClient, type RemoteFlags } from '../remote/session';
+import { EXIT, print, withClient, type RemoteFlags } from '../remote/session';
 
 function statusText({ nodes, shards }: ClusterStatus): string {
   const nodeTable = terminalTable({

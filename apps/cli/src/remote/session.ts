@@ -2,7 +2,8 @@ import { userInfo } from 'node:os';
 import { connect, ConnectError, OutcomeUnknownError, RefusedError, type Client } from '@tranche/client';
 import type { ErrorCode } from '@tranche/contracts';
 import { InputError } from '@tranche/contracts/wire';
-import { terminalJson, terminalText } from '@tranche/reports/terminal';
+import { exitWhenReaderLeaves, note } from '@tranche/reports/stdout';
+import { terminalJson } from '@tranche/reports/text';
 
 export const EXIT = { refused: 1, badInput: 2, unavailable: 3, outcomeUnknown: 4 } as const;
 
@@ -41,10 +42,6 @@ function userName(): string | undefined {
   }
 }
 
-export function note(text: string): void {
-  console.error(terminalText(text));
-}
-
 /** Prints `value` as JSON, or else as the text that `describe` has already made safe for a terminal. */
 export function print<Value>({ json }: RemoteFlags, value: Value, describe: (value: Value) => string): void {
   console.log(json ? terminalJson(value) : describe(value));
@@ -53,10 +50,7 @@ export function print<Value>({ json }: RemoteFlags, value: Value, describe: (val
 /** Runs `work` with a client, and turns each way of failing into a message and an exit code. */
 export async function withClient(flags: RemoteFlags, work: (client: Client) => Promise<void>): Promise<void> {
   let client: Client | undefined;
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') process.exit();
-    throw error;
-  });
+  exitWhenReaderLeaves();
   try {
     client = await connect({ servers: flags.servers, timeoutSeconds: flags.timeout });
     await work(client);

@@ -1,8 +1,8 @@
 import { InputError } from '@tranche/contracts/wire';
 import type { Alert } from '@tranche/engine';
 import { terminalText } from '@tranche/reports/text';
-import { jsonLine } from '@tranche/reports/stdout';
-import { note, signature, withClient, type ChangeFlags, type RemoteFlags } from '../../remote/session';
+import { jsonLine, note } from '@tranche/reports/stdout';
+import { signature, withClient, type ChangeFlags, type RemoteFlags } from '../../remote/session';
 
 export interface AlertListFlags extends RemoteFlags {
   readonly unacknowledged?: boolean;

@@ -8,8 +8,9 @@ import {
   type QuoteSettings,
 } from '@tranche/monitoring';
 import { csvTable } from '@tranche/reports/csv';
+import { note } from '@tranche/reports/stdout';
 import { terminalFacts, terminalTable } from '@tranche/reports/terminal';
-import { note, print, signature, withClient, type ChangeFlags } from '../../remote/session';
+import { print, signature, withClient, type ChangeFlags } from '../../remote/session';
 
 export interface PriceLimitFlags extends ChangeFlags, Partial<Record<LimitField, string>>, Partial<QuoteSettings> {
   readonly csv?: boolean;

@@ -10,7 +10,7 @@ import {
   type QuoteSettings,
   type SymbolBook,
 } from '@tranche/monitoring';
-import { jsonLine, toStdout } from '@tranche/reports/stdout';
+import { jsonLine, note, toStdout } from '@tranche/reports/stdout';
 import * as z from 'zod';
 import type { RemoteFlags } from '../../remote/session';
 import type { SourceFlags } from '../../source-flags';
@@ -114,7 +114,7 @@ export async function alerts(flags: AlertFlags): Promise<void> {
   await toStdout(player.lines.read());
   const unquoted = limits.map(({ symbol }) => symbol).filter((symbol) => !player.board.books.get(symbol)?.quotedAt);
   if (unquoted.length > 0)
-    console.error(`Symbols with limits and no quote: ${unquoted.length}, such as ${unquoted.slice(0, 10).join(', ')}.`);
+    note(`Symbols with limits and no quote: ${unquoted.length}, such as ${unquoted.slice(0, 10).join(', ')}.`);
 }
 
 export async function nbbo(flags: NbboFlags): Promise<void> {

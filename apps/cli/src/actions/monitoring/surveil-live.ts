@@ -2,8 +2,9 @@ import type { Client } from '@tranche/client';
 import { InputError } from '@tranche/contracts';
 import { assertLogsListedOnce, readFixLog } from '@tranche/datafiles/monitoring';
 import { addLeftOut, type Activity, type LeftOut } from '@tranche/monitoring';
+import { note } from '@tranche/reports/stdout';
 import { terminalTable } from '@tranche/reports/terminal';
-import { note, print, withClient } from '../../remote/session';
+import { print, withClient } from '../../remote/session';
 import { noFixIn, readTables, reportCounts, type SurveilFlags } from './surveil';
 
 /** Even as JSON, where SOH takes six characters, this much fits in one request. */
