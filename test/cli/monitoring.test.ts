@@ -54,6 +54,12 @@ describe('surveil', () => {
     },
   );
 
+  test('refuses a table in which an open quote would join two rows', async () => {
+    const sectors = 'symbol,name,sector\nXOM,"Exxon,Energy\nJPM,"JPMorgan",Financials\n';
+    const { code, stderr } = await run(surveil, { ...tables, 'sectors.csv': sectors, 'fix.log': '' });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('row 2 opens a quote')]);
+  });
+
   test('reports what is broken and goes on, from a gzipped file or stdin', async () => {
     const order = (symbol = 'XOM') => fixOrder('2026-03-02T14:30:00Z', symbol);
     const log = order().slice(0, 70) + order() + order().replace('XOM', 'XON') + order('WHO') + order();

@@ -43,6 +43,12 @@ test('the XML has every figure, in alphabetical order, and a trade on the hour i
 `);
 });
 
+test('a quote that is left open is refused, since it would hide the trades after it', async () => {
+  const rows = ['fine', '"see below', 'fine'].map((note) => `2026-03-02T15:00:00Z,N,A,1,1,${note}`);
+  const { code, stderr } = await report(rows, '', `${HEADER},note`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('row 3 opens a quote')]);
+});
+
 test('sums are exact for any numbers of up to 15 digits', async () => {
   const digits = fc.integer({ min: 1, max: 15 }).chain((length) => fc.bigInt(1n, 10n ** BigInt(length) - 1n));
   const amount = fc

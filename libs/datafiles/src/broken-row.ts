@@ -1,5 +1,5 @@
 import { InputError } from '@tranche/contracts';
-import { findRow } from './csv-text';
+import { findRow } from './csv-records';
 import type { DataFile } from './data-file';
 import type { Field } from './source';
 import { columnName, readParquetRows } from './table';
@@ -27,7 +27,7 @@ export class BrokenCell extends Error {
 export async function explainBrokenRow(file: DataFile, index: number, fault: BrokenCell): Promise<InputError> {
   const { table, columns } = file;
   const { line, cells } = table.csv
-    ? await findRow(table.path, table.csv.delimiter, table.csv.skipLines, index)
+    ? await findRow(table, index)
     : { line: index + 1, cells: (await readParquetRows(table.path, index, 1)).sample[0] ?? [] };
   const place = `${table.path}, row ${line}`;
   if (!fault.field)

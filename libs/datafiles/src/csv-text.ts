@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { parse, type Info } from 'csv-parse/sync';
@@ -63,22 +62,4 @@ export function parseRows(text: string, delimiter: string, { limit = -1, strict 
     to: limit,
   }) as unknown as { record: string[]; info: Info }[];
   return records.map(({ record, info }) => ({ line: info.lines, cells: record.map(cleanCell) }));
-}
-
-/** Finds a row again by its index among the non-empty lines after the first `skipLines`, as DuckDB counts rows. */
-export async function findRow(path: string, delimiter: string, skipLines: number, index: number): Promise<CsvRow> {
-  const input = openBytes(path);
-  let line = 0;
-  let left = index;
-  let inQuotes = false;
-  try {
-    for await (const text of createInterface({ input, crlfDelay: Infinity })) {
-      if (++line <= skipLines || text === '') continue;
-      if (!inQuotes && left-- === 0) return { line, cells: parseRows(text, delimiter)[0]?.cells ?? [text] };
-      if (text.split('"').length % 2 === 0) inQuotes = !inQuotes;
-    }
-    return { line, cells: [] };
-  } finally {
-    input.destroy();
-  }
 }

@@ -79,7 +79,7 @@ describe('bad input is named with its cure', () => {
     [`${HEADER}\n${TWO}\n${many}\n${ONE.replace('1200', '-1')}`, /row 5004: "quantity" is "-1", which is negative/],
     [`${CLEAN}2026-03-13T14:30:02Z,ABC,10`, /row 4 has 3 cells instead of 5/],
     [`${CLEAN}${TWO.replace('10.25', '10,25')}`, /row 4 has 6 cells instead of 5/],
-    [`${HEADER}\n${ONE.replace('ABC', '"ABC')}\n${TWO}\n`, /row 2|cannot be read/],
+    [`${HEADER}\n${ONE.replace('ABC', '"ABC')}\n${TWO}\n`, /row 2 opens a quote/],
     [CLEAN.replace('14:30:01', '25:30:01'), /row 3: "time" is "2026-03-13T25:30:01Z", which is not a time/],
     [CLEAN.replace('10.25', ''), /row 3: "price" is "", which is not a number/],
     [CLEAN.replace('sell', 'short'), /row 3: "side" is "short"/],
@@ -129,4 +129,38 @@ it('keeps the order of the rows across the pieces that a long file is read in', 
   await expect(read(`${HEADER}\n${rows.with(63_540, rows[0].replace('buy', 'bye')).join('')}`)).rejects.toThrow(
     'row 63542: "side" is "bye"',
   );
+});
+
+describe('quotes in a column that is not read', () => {
+  const withNotes = (notes) =>
+    `${HEADER},note\n${Array.from({ length: 300 }, (_, index) => `${ONE},${notes[index] ?? 'fine'}\n`).join('')}`;
+
+  it.each([
+    ['5" disk'],
+    ['"5" disk'],
+    ['"5" or "6" disk'],
+    ['"two\n\n""lines"""'],
+    [' "two\nlines" '],
+    ['"a,""b"",\n"'],
+  ])('%j costs no row, and shifts no later message', async (note) => {
+    const text = withNotes({ 150: note, 160: '"x"' });
+    expect(await read(`${text}${TWO.replace(',3,', ',"3,000",')},\n`)).toHaveLength(301);
+    await expect(read(`${text}${TWO.replace('10.25', 'abc')},\n`)).rejects.toThrow(
+      `row ${text.split('\n').length}: "price" is "abc"`,
+    );
+  });
+
+  it.each([
+    [{ 5: '"see below' }, 7],
+    [{ 200: '"see below' }, 202],
+    [{ 200: '"5" or 6" disk' }, 202],
+    [{ 150: '"one', 200: '"two' }, 152],
+    [{ 150: '"one', 200: '"two"' }, 152],
+  ])('one that stays open is refused: %j', async (notes, row) => {
+    await expect(read(withNotes(notes))).rejects.toThrow(`row ${row} opens a quote`);
+  });
+});
+
+it('shows all of a broken cell that has two lines', async () => {
+  await expect(read(CLEAN.replace('sell', '"sell\nmore"'))).rejects.toThrow('row 3: "side" is "sell\\nmore"');
 });

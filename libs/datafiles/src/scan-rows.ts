@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '@tranche/contracts';
 import { BrokenCell, explainBrokenRow } from './broken-row';
+import { assertQuotesClose } from './csv-records';
 import { cleanCell } from './csv-text';
 import type { DataFile } from './data-file';
 import { withConnection, type Threading } from './database';
@@ -164,8 +165,10 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
     } catch (error) {
       if (error instanceof OutOfOrder) order = 'sort';
       else if (!(error instanceof QueryFailed)) throw error;
-      else if (care === 'quick' && file.table.csv) care = 'careful';
-      else
+      else if (care === 'quick' && file.table.csv) {
+        await assertQuotesClose(file.table);
+        care = 'careful';
+      } else
         throw new InputError(
           `${file.table.path} cannot be read: ${error.message.split(/\n\s*\n|Possible/)[0]?.slice(0, 500)}`,
         );

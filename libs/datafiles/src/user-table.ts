@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '@tranche/contracts';
+import { assertQuotesClose } from './csv-records';
 import { parseRows, readText, type CsvRow } from './csv-text';
 import { isParquet, likelyDelimiters, plainName, readParquetRows } from './table';
 
@@ -24,6 +25,7 @@ async function* readingsOf(path: string): AsyncGenerator<readonly CsvRow[]> {
   const { text, whole } = await readText(path, MAX_MEGABYTES * 2 ** 20);
   if (!whole) throw tooLarge(`${MAX_MEGABYTES} MB`);
   for (const delimiter of likelyDelimiters(text)) {
+    await assertQuotesClose({ path, csv: { delimiter, skipLines: 0 } });
     try {
       yield parseRows(text, delimiter, { strict: true });
     } catch (error) {

@@ -1,5 +1,6 @@
 import { Decimal, InputError, messageOf, type Micros } from '@tranche/contracts';
 import type { TradeTotals } from '@tranche/monitoring';
+import { assertQuotesClose } from '../csv-records';
 import type { DataFile } from '../data-file';
 import { sqlText, withConnection } from '../database';
 import { NO_RECORD, RAGGED, relationOf, trimmed, type Care } from '../relation';
@@ -95,6 +96,7 @@ function queryOf(file: DataFile, care: Care, options: SumOptions, slot: Micros):
 async function sumsOf(file: DataFile, options: SumOptions, slot: Micros): Promise<Sums[]> {
   let fault = '';
   for (const care of ['quick', 'careful'] as const) {
+    if (care === 'careful') await assertQuotesClose(file.table);
     const query = queryOf(file, care, options, slot);
     try {
       const result = await withConnection(zoneOf(file, options.timezone), (it) => it.runAndReadAll(query));
