@@ -60,6 +60,14 @@ describe('surveil', () => {
     expect([code, stderr]).toEqual([2, expect.stringContaining('row 2 opens a quote')]);
   });
 
+  test('reads a norm of 1.200 between semicolons only once it is told the decimal mark', async () => {
+    const log = fixOrder('2026-03-02T14:30:00Z', 'XOM').repeat(2);
+    const files = { ...tables, 'norms.csv': 'sector;timeslice;maxOrders\nEnergy;0;1.200\n', 'fix.log': log };
+    expect(await run(surveil, files)).toMatchObject({ code: 2, stderr: expect.stringContaining('point in "1.200"') });
+    expect(await run(`${surveil} --decimal ,`, files)).toMatchObject({ code: 0, stdout: '' });
+    expect((await run(`${surveil} --decimal .`, files)).lines()).toMatchObject([{ orderCount: 2, maxOrders: 1.2 }]);
+  });
+
   test('reports what is broken and goes on, from a gzipped file or stdin', async () => {
     const order = (symbol = 'XOM') => fixOrder('2026-03-02T14:30:00Z', symbol);
     const log = order().slice(0, 70) + order() + order().replace('XOM', 'XON') + order('WHO') + order();

@@ -56,7 +56,7 @@ export async function describeFile(path: string, source: Source): Promise<DataFi
     source,
     hasLists,
     time: timeReadingOf(match, source),
-    decimal: source.decimal ?? findDecimalMark(path, sampleOf(table, numbers)),
+    decimal: source.decimal ?? findDecimalMark(path, sampleOf(table, numbers), table.csv?.delimiter),
     priceScale: priceScaleOf(match, source),
     symbol: source.symbol ?? layout.symbolInFileName?.exec(basename(path))?.[1],
   };

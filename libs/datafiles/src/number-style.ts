@@ -28,17 +28,21 @@ const NUMBER_READERS = { '.': numberReader('.'), ',': numberReader(',') };
 /** The number in a cell, or NaN. */
 export const readNumber = (cell: string, mark: DecimalMark): number => NUMBER_READERS[mark](cell);
 
-/** The decimal mark that some cells prove. `1,234` alone proves none, and is refused. */
-export function findDecimalMark(path: string, cells: readonly string[]): DecimalMark {
-  const withComma = cells.filter((cell) => cell.includes(',') && !/,.*,.*,/.test(cell));
-  if (withComma.length === 0) return '.';
+/**
+ * The decimal mark that some cells prove. `1,234` alone proves none, and is refused. So is `1.234` between semicolons,
+ * which spreadsheets write where the comma is decimal.
+ */
+export function findDecimalMark(path: string, cells: readonly string[], delimiter: string | undefined): DecimalMark {
+  const marks = delimiter === ';' ? /[,.]/ : /,/;
+  const marked = cells.filter((cell) => marks.test(cell) && !/,.*,.*,/.test(cell));
+  if (marked.length === 0) return '.';
   const proofs = (mark: DecimalMark, other: DecimalMark): number =>
     cells.filter((cell) => !isNaN(readNumber(cell, mark)) && isNaN(readNumber(cell, other))).length;
   const lead = proofs(',', '.') - proofs('.', ',');
-  const doubtful = withComma.find((cell) => !isNaN(readNumber(cell, ',')));
+  const doubtful = marked.find((cell) => !isNaN(readNumber(cell, ',')));
   if (lead === 0 && doubtful)
     throw new InputError(
-      `${path}: the comma in "${doubtful}" may mark decimals or thousands; set "decimal" to "," or "."`,
+      `${path}: the ${doubtful.includes(',') ? 'comma' : 'point'} in "${doubtful}" may mark decimals or thousands; set "decimal" to "," or "."`,
     );
   return lead > 0 ? ',' : '.';
 }

@@ -23,7 +23,7 @@ function minuteOfDay(text: string): number | undefined {
 export async function readProfileTable(path: string, decimal?: DecimalMark): Promise<number[]> {
   const rows = await readUserTable(path, COLUMNS);
   const amounts = rows.map(({ cells }) => cells.weight.replace(/\s*%$/, ''));
-  const mark = decimal ?? findDecimalMark(path, amounts);
+  const mark = decimal ?? findDecimalMark(path, amounts, rows[0]?.delimiter);
   const weights = new Array<number | undefined>(MINUTES_IN_DAY).fill(undefined);
   rows.forEach(({ place, cells }, index) => {
     const minute = minuteOfDay(cells.minute);

@@ -11,15 +11,17 @@ export interface UserRow<Name extends string> {
   readonly place: string;
   /** Trimmed; empty where an optional column is absent. */
   readonly cells: Readonly<Record<Name, string>>;
+  /** Undefined for Parquet. */
+  readonly delimiter: string | undefined;
 }
 
-async function* readingsOf(path: string): AsyncGenerator<readonly CsvRow[]> {
+async function* readingsOf(path: string): AsyncGenerator<{ rows: readonly CsvRow[]; delimiter?: string }> {
   const tooLarge = (limit: string): InputError =>
     new InputError(`${path} is too large for a table: the limit is ${limit}`);
   if (isParquet(path)) {
     const { names, sample } = await readParquetRows(path, 0, MAX_PARQUET_ROWS + 1);
     if (sample.length > MAX_PARQUET_ROWS) throw tooLarge(`${MAX_PARQUET_ROWS} rows`);
-    yield [names, ...sample].map((cells, line) => ({ line, cells }));
+    yield { rows: [names, ...sample].map((cells, line) => ({ line, cells })) };
     return;
   }
   const { text, whole } = await readText(path, MAX_MEGABYTES * 2 ** 20);
@@ -27,7 +29,7 @@ async function* readingsOf(path: string): AsyncGenerator<readonly CsvRow[]> {
   for (const delimiter of likelyDelimiters(text)) {
     await assertQuotesClose({ path, csv: { delimiter, skipLines: 0 } });
     try {
-      yield parseRows(text, delimiter, { strict: true });
+      yield { rows: parseRows(text, delimiter, { strict: true }), delimiter };
     } catch (error) {
       throw new InputError(`${path}: ${messageOf(error)}`);
     }
@@ -43,7 +45,7 @@ export async function readUserTable<Name extends string>(
   { refuseOthers }: { refuseOthers?: RegExp } = {},
 ): Promise<UserRow<Name>[]> {
   let found: readonly string[] | undefined;
-  for await (const rows of readingsOf(path)) {
+  for await (const { rows, delimiter } of readingsOf(path)) {
     found ??= rows[0]?.cells;
     const start = rows.findIndex(({ cells }) => needed.every((name) => cells.map(plainName).includes(plainName(name))));
     const header = rows[start]?.cells.map(plainName);
@@ -66,7 +68,7 @@ export async function readUserTable<Name extends string>(
         if (cells.slice(header.length).some(Boolean))
           throw new InputError(`${place} has more cells than the header; quote any cell that holds the separator`);
         const named = columns.map(([name, column]) => [name, cells[column] ?? '']);
-        return { place, cells: Object.fromEntries(named) as Record<Name, string> };
+        return { place, delimiter, cells: Object.fromEntries(named) as Record<Name, string> };
       });
   }
   throw new InputError(

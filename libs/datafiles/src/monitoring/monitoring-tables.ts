@@ -32,7 +32,7 @@ export async function readLimits(path: string, decimal?: DecimalMark): Promise<P
   const cells = rows.flatMap((row) => LIMIT_FIELDS.map((field) => row.cells[field]));
   if (rows.length > 0 && !cells.some(Boolean))
     throw new InputError(`${path} sets no limit; fill in some of the columns ${LIMIT_FIELDS.join(', ')}`);
-  const mark = decimal ?? findDecimalMark(path, cells);
+  const mark = decimal ?? findDecimalMark(path, cells, rows[0]?.delimiter);
   const table = new Map<string, PriceLimits>();
   for (const row of rows) {
     const symbol = nameIn(row, 'symbol');
@@ -88,12 +88,8 @@ export async function readSectors(
 ): Promise<SectorTables> {
   const sectors = await readSymbols(symbolsPath);
   const rows = normsPath ? await readUserTable(normsPath, ['sector', 'timeslice', 'maxOrders']) : [];
-  const mark =
-    decimal ??
-    findDecimalMark(
-      normsPath ?? '',
-      rows.map(({ cells }) => cells.maxOrders),
-    );
+  const counts = rows.map(({ cells }) => cells.maxOrders);
+  const mark = decimal ?? findDecimalMark(normsPath ?? '', counts, rows[0]?.delimiter);
   const unmatched = new Set<string>();
   const count = timeslicesOf(calendar);
   for (const row of rows) {
