@@ -58,6 +58,14 @@ describe('tranche factors', () => {
     expect((await run()).stderr).toContain('trades and no snapshots for A.SH\n');
   });
 
+  it('takes a Parquet path as it is spelled, and not as a glob', async () => {
+    const { cwd, run } = await withFiles({ 'f[1].parquet': 'PAR1' });
+    for (const out of ['f1.parquet', 'g[1].parquet', 'g[1].parquet'])
+      expect(await run('--out', out)).toMatchObject({ code: 0 });
+    expect(await run('--out', 'f[1].parquet')).toMatchObject({ code: 2 });
+    expect(await readFile(join(cwd, 'f[1].parquet'), 'utf8')).toBe('PAR1');
+  });
+
   it('writes Parquet, replaces its own result and no other file', async () => {
     const { cwd, run } = await withFiles({ 'mine.parquet': 'PAR1' });
     for (let time = 0; time < 2; time++) expect(await run('--out', 'out/f.parquet')).toMatchObject({ code: 0 });

@@ -1,6 +1,6 @@
 export { BrokenCell } from './broken-row';
 export { dataFilesOf, type DataFile } from './data-file';
-export { sqlText, withConnection } from './database';
+export { sqlPath, sqlText, withConnection } from './database';
 export type { ReadOptions } from './decoder';
 export { findMarketData, openMarketData, type MarketData } from './market-data';
 export { parseDocument } from './parse-document';

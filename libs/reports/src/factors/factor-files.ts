@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { InputError } from '@tranche/contracts';
-import { sqlText, withConnection } from '@tranche/datafiles';
+import { sqlPath, withConnection } from '@tranche/datafiles';
 import { OutputFolder, type OutputFile } from '../output-folder';
 import { toStdout } from '../stdout';
 import type { FactorTable } from './factor-table';
@@ -22,7 +22,7 @@ export interface FactorDestination {
 
 /** A Parquet file names its columns at its end, where no mark at its start can tell it from a user's data. */
 function holdsFactors(path: string): Promise<boolean> {
-  const query = `FROM parquet_schema(${sqlText(path)}) WHERE name = 'bigFlowResponse'`;
+  const query = `FROM parquet_schema(${sqlPath(path)}) WHERE name = 'bigFlowResponse'`;
   return withConnection('UTC', async (connection) => (await connection.runAndReadAll(query)).currentRowCount > 0).catch(
     () => false,
   );

@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE, toIso, type InstrumentRef, type Micros } from '@tranche/contracts';
-import { sqlText, TextSpool, withConnection } from '@tranche/datafiles';
+import { sqlPath, sqlText, TextSpool, withConnection } from '@tranche/datafiles';
 import type { ClosedBar } from '@tranche/factors';
 import { csvTable } from '../csv';
 
@@ -118,7 +118,7 @@ export class FactorTable {
     const folder = await mkdtemp(join(tmpdir(), 'tranche-factors-'));
     const [csv, parquet] = [join(folder, 'rows.csv'), join(folder, 'rows.parquet')];
     const types = this.header.map((name) => `${sqlText(name)}: 'DOUBLE'`);
-    const rows = `read_csv(${sqlText(csv)}, auto_detect = false, header = true, hive_partitioning = false, quote = '"',
+    const rows = `read_csv(${sqlPath(csv)}, auto_detect = false, header = true, hive_partitioning = false, quote = '"',
       escape = '"', columns = {time: 'TIMESTAMPTZ', venue: 'VARCHAR', symbol: 'VARCHAR', ${types.join()}})`;
     try {
       await writeFile(csv, this.lines.read());
