@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
@@ -22,6 +23,9 @@ const instances: Partial<Record<Threading, Promise<DuckDBInstance>>> = {};
 async function createInstance(threading: Threading): Promise<DuckDBInstance> {
   const { DuckDBInstance } = await import('./duckdb');
   const threads = threading === 'serial' ? 1 : Math.min(MAX_THREADS, availableParallelism());
+  const spillFolder = join(tmpdir(), `tranche-sort-${randomUUID()}`);
+  // DuckDB removes it only if the process runs out, and a broken row in a sorted file ends the process at once.
+  process.once('exit', () => rmSync(spillFolder, { recursive: true, force: true }));
   return DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
@@ -34,7 +38,7 @@ async function createInstance(threading: Threading): Promise<DuckDBInstance> {
     read_ahead_depth: '0',
     // A sort spills to disk at this. Streams hold little and cannot spill, but several may run at once.
     memory_limit: `${(threading === 'serial' ? MAX_THREADS : Math.max(2, threads)) * MEGABYTES_PER_THREAD}MB`,
-    temp_directory: join(tmpdir(), `tranche-sort-${randomUUID()}`),
+    temp_directory: spillFolder,
   });
 }
 
