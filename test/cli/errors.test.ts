@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
+import { open, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
@@ -42,3 +42,16 @@ it.each([
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
   expect({ code, stderr }).toEqual({ code: 0, stderr: expect.not.stringContaining('EPIPE') });
 });
+
+it.each([['backtest', resolve('examples/algorithms/twap.yaml')], ['report', TRADES], ['schema'], ['chart']])(
+  '%s fails with a message when its result cannot be written',
+  async (...args) => {
+    const path = join(await scratchFolder(), 'result');
+    await writeFile(path, '');
+    const readOnly = await open(path);
+    const child = spawn(process.execPath, [CLI, ...args], { stdio: ['ignore', readOnly.fd, 'pipe'] });
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+    await readOnly.close();
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('error: cannot write the result') });
+  },
+);

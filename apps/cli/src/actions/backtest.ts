@@ -13,6 +13,7 @@ import {
   type RecordedBacktest,
 } from '@tranche/reports';
 import { factorsFile, FactorTable } from '@tranche/reports/factors';
+import { toStdout } from '@tranche/reports/stdout';
 import { terminalJson, terminalText } from '@tranche/reports/text';
 import { withScenario, type OpenScenario } from './open-scenario';
 import { withProgress } from './progress';
@@ -28,7 +29,7 @@ export async function backtest(path: string, { out, json }: BacktestFlags): Prom
   const folder = out === undefined ? undefined : await OutputFolder.claim(out, BACKTEST_FILES);
   await withScenario(path, async (scenario) => {
     const summary = folder ? await runInto(folder, scenario) : summaryOf(await run(scenario, {}));
-    console.log(json ? terminalJson(summary) : summaryText(summary));
+    await toStdout([json ? terminalJson(summary) : summaryText(summary), '\n']);
     if (folder) console.error(`\nThe results are in ${terminalText(folder.path)}; open report.html there.`);
   });
 }

@@ -1,5 +1,6 @@
 import { chartGraph, mermaidOf, orderMachine } from '@tranche/orders';
+import { toStdout } from '@tranche/reports/stdout';
 
-export function chart(): void {
-  console.log(mermaidOf(chartGraph(orderMachine)));
+export async function chart(): Promise<void> {
+  await toStdout([mermaidOf(chartGraph(orderMachine)), '\n']);
 }

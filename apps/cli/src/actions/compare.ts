@@ -11,6 +11,7 @@ import {
   type Trial,
   type TrialOutcome,
 } from '@tranche/reports';
+import { toStdout } from '@tranche/reports/stdout';
 import { terminalJson, terminalText } from '@tranche/reports/text';
 import type { BacktestFlags } from './backtest';
 import { withScenario, type OpenScenario } from './open-scenario';
@@ -33,7 +34,7 @@ export async function compare(path: string, { out, json, starts }: CompareFlags)
     });
     const comparison = comparisonOf(scenario, plan, outcomes);
     await folder?.write({ ...comparison, timezone: timezoneOf(scenario.setup) });
-    console.log(json ? terminalJson(comparison) : comparisonText(comparison));
+    await toStdout([json ? terminalJson(comparison) : comparisonText(comparison), '\n']);
     if (folder) console.error(`\nThe results are in ${terminalText(folder.path)}; open compare.html there.`);
   });
 }

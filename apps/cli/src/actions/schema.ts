@@ -9,6 +9,7 @@ import {
 } from '@tranche/engine';
 import { MONITORING_SCHEMAS } from '@tranche/monitoring';
 import { algoJsonSchema, jsonSchemaOf, orderCommandSchemas } from '@tranche/orders';
+import { toStdout } from '@tranche/reports/stdout';
 import { killSchema, liftSchema, setLimitsSchema, showRiskSchema } from '@tranche/risk';
 import * as z from 'zod';
 import { loadAlgorithms } from './algorithm-modules';
@@ -45,5 +46,5 @@ export async function schema(name: string | undefined, flags: SchemaFlags): Prom
   schemas.get('order.submit')!.properties!['algo'] = algoJsonSchema(await loadAlgorithms(flags.algorithms ?? []));
   const chosen = name === undefined ? Object.fromEntries(schemas) : schemas.get(name.replace(/^tranche\./, ''));
   if (!chosen) throw new InputError(`there is no such operation; choose from ${[...schemas.keys()].join(', ')}`);
-  console.log(JSON.stringify(chosen, null, 2));
+  await toStdout([JSON.stringify(chosen, null, 2), '\n']);
 }

@@ -4,6 +4,7 @@ import { historyStep } from '@tranche/engine';
 import { archivedHistory, archiveJournal, backUp, openBackup, restore } from '@tranche/jetstream';
 import { startNatsServer } from '@tranche/nats-server';
 import { joinCluster, patiently } from '@tranche/node';
+import { jsonLine, toStdout } from '@tranche/reports/stdout';
 import type { Log } from '@tranche/runtime';
 import { createLog } from './service';
 
@@ -44,7 +45,7 @@ export async function archive({ to, servers }: SaveFlags): Promise<void> {
 export async function showArchived(id: string, folder: string): Promise<void> {
   const { steps, missing } = await explained('reading the archive', archivedHistory(folder, orderAddress(id)));
   if (steps.length === 0) throw new InputError(`${folder} has no step of order ${id}: try "tranche order history"`);
-  for (const step of steps) console.log(JSON.stringify(historyStep(step)));
+  await toStdout(steps.map((step) => jsonLine(historyStep(step))));
   for (const position of missing) console.error(`warning: ${folder} lacks this order's steps up to record ${position}`);
 }
 
