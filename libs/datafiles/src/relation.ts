@@ -74,15 +74,20 @@ function sideOf({ layout, columns }: DataFile): string {
   return layout.sideFromOrders ? 'coalesce(sign(buyOrder - sellOrder), 0)' : '0';
 }
 
-/** Empty rows, comments, a header repeated where files were joined, and the trailer of a Daily TAQ file. */
+/** Comments, a header repeated where files were joined, and the trailer of a Daily TAQ file, unless the row has a time. */
+function looksLikeNote({ table, columns }: DataFile, care: Care): string {
+  if (!table.csv || care === 'quick') return 'false';
+  const [time = 0] = columns.time ?? [];
+  return `(c0 = 'END' OR starts_with(c0, '#') OR ends_with(c${time}, ${sqlText(table.names[time] ?? '#')}))`;
+}
+
+/** Empty rows, and those with the wrong number of cells. */
 function oddRowCases({ table, columns }: DataFile, care: Care): string {
   const [time = 0] = columns.time ?? [];
   const used = [...new Set(Object.values(columns).flat())].map((column) => `c${column}`);
   if (!table.csv || care === 'quick')
     return `WHEN c${time} IS NULL AND ${used.map((cell) => `${cell} IS NULL`).join(' AND ')} THEN '${NO_RECORD}'`;
-  const header = sqlText(table.names[time] ?? '#');
-  return `WHEN c0 = 'END' OR starts_with(c0, '#') OR ends_with(c${time}, ${header}) THEN '${NO_RECORD}'
-    WHEN coalesce(${trimmed(`c${time}`)}, '') = '' AND ${trimmed(`concat(c0, ${used.join()})`)} = '' THEN '${NO_RECORD}'
+  return `WHEN coalesce(${trimmed(`c${time}`)}, '') = '' AND ${trimmed(`concat(c0, ${used.join()})`)} = '' THEN '${NO_RECORD}'
     WHEN c${table.width - 1} IS NULL OR trim(c${table.width}) <> '' THEN '${RAGGED}'`;
 }
 
@@ -109,6 +114,7 @@ export function relationOf(file: DataFile, care: Care): string {
     `${symbol} AS symbol`,
     `${columns.symbolSuffix ? symbol : raw('symbol')} AS rawSymbol, ${raw('venue')} AS rawVenue, ${raw('exchange')} AS rawExchange`,
     `upper(${text('side')}) AS sideWord`,
+    `${looksLikeNote(file, care)} AS looksLikeNote`,
     `CASE ${oddRowCases(file, care)} END AS oddity`,
     ...(['venue', 'exchange'] as const).map((field) => `${text(field)} AS ${field}`),
     ...(['condition', 'recordType', 'buyerIsMaker', 'isSnapshot'] as const).map(
@@ -128,9 +134,10 @@ export function relationOf(file: DataFile, care: Care): string {
   const reasons = Object.entries(layout.leaveOut ?? {}).map(
     ([reason, when]) => `CASE WHEN ${when} THEN ${sqlText(reason)} END`,
   );
-  return `(SELECT * EXCLUDE (stamp, sideWord, oddity),
+  const note = `CASE WHEN looksLikeNote AND stamp IS NULL THEN '${NO_RECORD}' END`;
+  return `(SELECT * EXCLUDE (stamp, sideWord, looksLikeNote, oddity),
       (stamp${columns.millisecond ? ' + millisecond * 1000' : ''})::DOUBLE AS time,
       (${sideOf(file)})::DOUBLE AS side,
-      coalesce(${['oddity', ...reasons].join()}) AS skip
+      coalesce(${[note, 'oddity', ...reasons].join()}) AS skip
     FROM (SELECT ${fields.join()} FROM ${scanOf(file, care)}))`;
 }

@@ -166,3 +166,8 @@ describe('quotes in a column that is not read', () => {
 it('shows all of a broken cell that has two lines', async () => {
   await expect(read(CLEAN.replace('sell', '"sell\nmore"'))).rejects.toThrow('row 3: "side" is "sell\\nmore"');
 });
+
+it('takes a row that begins with # or END for a comment only if it has no time', async () => {
+  const text = `id,${HEADER}\n#1001,${ONE.replace('1200', '"1,200"')}\n# checked, twice\nEND,${TWO}\nEND\n`;
+  expect(await read(text)).toEqual(EXPECTED);
+});
