@@ -29,6 +29,13 @@ describe('surveil', () => {
   };
   const surveil = 'surveil fix.log --sectors sectors.csv --norms norms.csv';
 
+  test('names the sectors that only one of its tables has', async () => {
+    const norms = `${tables['norms.csv']}Utilities;0;1\n`;
+    const { stderr } = await run(surveil, { ...tables, 'norms.csv': norms, 'fix.log': '' });
+    expect(stderr).toContain('with norms and no symbol: Utilities.');
+    expect(stderr).toContain('with no norm, which raise no alert: =cmd.');
+  });
+
   test.each(['\x01', '|', ';'])(
     'follows both changes of daylight saving time, with the separator %j',
     async (separator) => {

@@ -43,7 +43,9 @@ export async function readTables(flags: SurveilFlags): Promise<{ sectors: Sector
   if (!flags.norms && !flags.learn)
     throw new InputError('give --norms; --learn makes them from the logs of earlier days');
   const { sectors, unmatched } = await readSectors(calendar, flags.sectors, flags.norms, flags.decimal);
+  const unwatched = sectors.filter(({ maxOrders }) => flags.norms && maxOrders.length === 0).map(({ name }) => name);
   if (unmatched.length > 0) note(`Sectors with norms and no symbol: ${unmatched.slice(0, 20).join(', ')}.`);
+  if (unwatched.length > 0) note(`Sectors with no norm, which raise no alert: ${unwatched.slice(0, 20).join(', ')}.`);
   return { sectors, calendar };
 }
 
