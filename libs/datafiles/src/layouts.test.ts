@@ -79,6 +79,8 @@ describe('each layout is known by its header', () => {
     const { lines, data } = await readEvents([files.write(text, 'EQY_US_ALL_TRADE_20260302')]);
     expect(lines).toEqual([`${T} ABC trade 10x5`]);
     expect(data.skipped).toEqual({ 'official open and close prints': 1, 'corrected or cancelled trades': 1 });
+    const withQuote = files.write(text.replace('|@  Q|', '|"@  Q|'), 'quoted/EQY_US_ALL_TRADE_20260302');
+    await expect(readEvents([withQuote])).rejects.toThrow('row 3 opens a quote');
   });
 
   it('reads Shenzhen ticks in China time without their cancels, the later order being the aggressor', async () => {

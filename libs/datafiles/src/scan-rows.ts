@@ -155,6 +155,7 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
   let care: Care = file.layout.nanosecondClock && file.table.csv?.delimiter === '|' ? 'careful' : 'quick';
   let order: 'any' | 'check' | 'sort' = ordered ? 'check' : 'any';
   for (;;) {
+    if (care === 'careful') await assertQuotesClose(file.table);
     const reader = start();
     const pass = new Pass<Group>(file, reader, order);
     try {
@@ -165,10 +166,8 @@ export async function scanRows<Group extends object, Reader extends RowReader<Gr
     } catch (error) {
       if (error instanceof OutOfOrder) order = 'sort';
       else if (!(error instanceof QueryFailed)) throw error;
-      else if (care === 'quick' && file.table.csv) {
-        await assertQuotesClose(file.table);
-        care = 'careful';
-      } else
+      else if (care === 'quick' && file.table.csv) care = 'careful';
+      else
         throw new InputError(
           `${file.table.path} cannot be read: ${error.message.split(/\n\s*\n|Possible/)[0]?.slice(0, 500)}`,
         );
