@@ -10,7 +10,7 @@ function cluster() {
   const clock = new VirtualClock();
   const ports = memoryPorts(clock);
   const state = { storeIsDown: false, opened: 0 };
-  function join(name, roles = ['orders', 'venue']) {
+  function join(name, roles = ['orders', 'venue'], tenantOf = () => ({ drain: async () => undefined, abandon() {} })) {
     const node = { cutOff: false, latencyMs: 0 };
     const reachable =
       (call) =>
@@ -20,7 +20,7 @@ function cluster() {
         return ports.control[call](...args);
       };
     const own = { ...ports, control: { get: reachable('get'), put: reachable('put') } };
-    const open = async () => (state.opened++, { drain: async () => undefined, abandon() {} });
+    const open = async (life) => (state.opened++, tenantOf(life));
     const membership = new Membership(own, { name, roles, shards, open });
     return Object.assign(node, {
       membership,
@@ -89,4 +89,34 @@ test('a slow node that loses every race for the table keeps its shards, and take
   dying.cutOff = true;
   await clock.runFor(3_000);
   expect(slow.running()).toHaveLength(4);
+});
+
+/** Like a shard, it has drained once its last write is answered, or once it is abandoned. */
+const tenantThat = (write) => (life) => {
+  let abandon;
+  const abandoned = new Promise((resolve) => (abandon = resolve));
+  return { abandon, drain: () => Promise.race([write(life), abandoned]) };
+};
+
+test('a shard that fails while it is handed over goes on at once on its next node', async () => {
+  const { clock, join } = cluster();
+  const fenced = (life) => new Promise(() => life.ports.clock.after(1, () => life.fail(new Error('fenced'))));
+  const first = join('a', undefined, tenantThat(fenced));
+  await clock.runFor(1_000);
+  const second = join('b');
+  await clock.runFor(500);
+  expect([first.running().length, second.running().length]).toEqual([4, 4]);
+});
+
+test('a node that leaves during a hand-over lets that shard finish too', async () => {
+  const { clock, join } = cluster();
+  const endedEarly = [];
+  const slow = (life) => sleep(clock, 400).then(() => endedEarly.push(life.ended));
+  const first = join('a', undefined, tenantThat(slow));
+  await clock.runFor(1_000);
+  join('b');
+  await clock.runFor(100);
+  void first.membership.leave();
+  await clock.runFor(1_000);
+  expect(endedEarly).toEqual(shards.map(() => false));
 });

@@ -35,6 +35,8 @@ export interface MembershipOptions<Running extends Tenant> {
 interface Tenure<Running> {
   readonly life: Lifetime;
   running?: Running;
+  /** Set once it takes no more work. */
+  draining?: Promise<void>;
 }
 
 /** Keeps this node in the lease table, and runs the shards that the table gives it. */
@@ -72,7 +74,8 @@ export class Membership<Running extends Tenant> {
   }
 
   running(shard: string): Running | undefined {
-    return this.tenures.get(shard)?.running;
+    const tenure = this.tenures.get(shard);
+    return tenure?.draining ? undefined : tenure?.running;
   }
 
   /** Opens every shard afresh, as after a change of configuration. */
@@ -213,16 +216,17 @@ export class Membership<Running extends Tenant> {
   private async close(shard: string): Promise<void> {
     const tenure = this.tenures.get(shard);
     if (tenure === undefined) return;
-    const { running } = tenure;
-    tenure.running = undefined;
-    if (running) await Promise.race([running.drain(), sleep(this.ports.clock, MAX_DRAIN_MS)]);
-    running?.abandon();
+    if (tenure.running) {
+      tenure.draining ??= Promise.race([tenure.running.drain(), sleep(this.ports.clock, MAX_DRAIN_MS)]);
+      await tenure.draining;
+    }
     this.end(shard, tenure);
   }
 
   private end(shard: string, tenure: Tenure<Running>): void {
     tenure.life.ended = true;
     tenure.running?.abandon();
+    tenure.running = undefined;
     if (this.tenures.get(shard) === tenure) this.tenures.delete(shard);
   }
 }
