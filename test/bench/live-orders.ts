@@ -59,7 +59,10 @@ async function timerLatenessMs({ connection }: LiveSystem): Promise<number[]> {
       if (isTimed) offsets.push(performance.now() - fromIso(child.sentAt) / 1_000);
     },
   });
+  // Spread over a second, so that their slices meet every stall.
+  const start = performance.now();
   for (let index = 0; index < 100; index++) {
+    await delay(Math.max(0, start + 10 * index - performance.now()));
     const busy = { durationSeconds: TIMER_SECONDS, algo: { type: 'twap', slices: TIMER_SECONDS } };
     await command(connection, 'order.submit', { ...waitingTwap(`timer-${index}`), ...busy });
   }
