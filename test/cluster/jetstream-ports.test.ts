@@ -1,8 +1,8 @@
 import { connect } from '@nats-io/transport-node';
 import { LIMITS_BUCKET } from '@tranche/contracts';
-import { createStore, jetStreamPorts, openBucket } from '@tranche/jetstream';
+import { createBucket, createStore, jetStreamPorts, openBucket } from '@tranche/jetstream';
 import { CONFLICT, NoListener, SILENT_LOG } from '@tranche/runtime';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startServers } from '../support/servers';
 import { eventually } from '../support/test-cluster';
 
@@ -90,22 +90,33 @@ test('many entries are read at once, each in its place, and a store that is away
   await expect((await openBucket(connection, 'MISSING')).getAll(['one'])).rejects.toThrow('stream not found');
 });
 
-test('keys come in order, with every earlier write, and a few new ones do not list the bucket again', async () => {
+test('keys come in order and in pages, with every earlier write, and a few new ones do not read the bucket again', async () => {
   const { control } = ports;
   const keys = Array.from({ length: 400 }, (_, index) => `K${index}`);
   await Promise.all(keys.map((key) => control.put(key, 0, 0)));
   expect(await control.keys()).toEqual(keys.toSorted());
 
-  const requests = vi.spyOn(connection, 'request');
+  expect([await control.keys('K1', 2), await control.keys('K98x', 2)]).toEqual([['K10', 'K100'], ['K99']]);
+
+  const { inMsgs: before } = connection.stats();
   await control.put('K1x', 1, await control.put('K1x', 0, 0));
   const [earlier] = await Promise.all([control.keys(), control.put('A', 0, 0)]);
   expect(earlier).toContain('K1x');
   expect(await control.keys()).toEqual([...keys, 'K1x', 'A'].sort());
-  expect(requests.mock.calls.filter(([, body]) => Buffer.from(body).includes('subjects_filter'))).toEqual([]);
-  requests.mockRestore();
+  expect(connection.stats().inMsgs - before).toBeLessThan(100);
 
   await Promise.all(keys.map((key) => control.put(`${key}y`, 0, 0)));
   expect(await control.keys()).toHaveLength(802);
+});
+
+test('no key is missed that is written again while the keys are being read', async () => {
+  await createBucket(connection, 'REWRITTEN', 1);
+  const bucket = await openBucket(connection, 'REWRITTEN', 30_000);
+  const keys = Array.from({ length: 3_000 }, (_, index) => `K${index}`);
+  const revisions = await Promise.all(keys.map((key) => bucket.put(key, 0, 0)));
+  const reading = bucket.keys();
+  for (let index = 2_900; index > 2_800; index--) await bucket.put(keys[index], 1, revisions[index]);
+  expect(await reading).toEqual(keys.toSorted());
 });
 
 test('the bus carries a tape exactly, and tells a missing listener and an oversized message apart', async () => {

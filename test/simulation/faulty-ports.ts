@@ -83,7 +83,7 @@ function faultyKeyValue(process: Process, store: RememberingKeyValue): KeyValue 
       const sent = overTheWire(value);
       return callStore(process, () => store.put(key, sent, revision));
     },
-    keys: () => callStore(process, () => store.keys()),
+    keys: (after, limit) => callStore(process, () => store.keys(after, limit)),
   };
 }
 

@@ -1,20 +1,22 @@
 import type { JetStreamManager } from '@nats-io/jetstream';
+import { EmptyBTree, type default as BTree } from 'sorted-btree';
 import { bucketPrefix, bucketStream } from './names';
 
-/** Reading one write costs about as much as listing this many keys. */
-const KEYS_PER_WRITE = 50;
-const MAX_WRITES_TO_READ = 4_096;
+/** Few enough that commands are answered between them. */
+const WRITES_AT_ONCE = 2_048;
 const FORGET_AFTER_MS = 300_000;
 
 /**
- * A bucket's keys in order. NATS can only list them all, which paging through orders would do for every page. So the
- * list is kept while it is in use, and brought up to date from the writes since. Keys are never removed.
+ * A bucket's keys in order, kept while they are in use and brought up to date from the writes since. Keys are never
+ * removed. The server's own list of subjects will not do: a large one holds up the whole connection for seconds.
  */
 export class KeyIndex {
-  private keys: string[] = [];
+  // Its class is a CommonJS default export, which Node and bundlers import differently.
+  private readonly keys: BTree<string, undefined> = EmptyBTree.clone();
+  /** Every key written up to here is known. */
   private sequence = 0;
   private updating: Promise<unknown> = Promise.resolve();
-  private nextUpdate: Promise<readonly string[]> | undefined;
+  private nextUpdate: Promise<void> | undefined;
   private forgetting: NodeJS.Timeout | undefined;
   private readonly stream: string;
   private readonly prefix: string;
@@ -22,15 +24,21 @@ export class KeyIndex {
   constructor(
     bucket: string,
     private readonly manager: JetStreamManager,
-    /** Has the patience to list a large bucket. */
-    private readonly lister: JetStreamManager,
+    private readonly timeoutMs: number,
   ) {
     this.stream = bucketStream(bucket);
     this.prefix = bucketPrefix(bucket);
   }
 
+  async read(after = '', limit = Infinity): Promise<string[]> {
+    await this.catchUp();
+    const page: string[] = [];
+    for (const key of this.keys.keys(after)) if (key !== after && page.push(key) === limit) break;
+    return page;
+  }
+
   /** Callers that arrive during an update share the one after it, so each sees every key written before its call. */
-  read(): Promise<readonly string[]> {
+  private catchUp(): Promise<void> {
     if (this.nextUpdate) return this.nextUpdate;
     this.nextUpdate = this.updating.then(() => {
       this.nextUpdate = undefined;
@@ -38,34 +46,40 @@ export class KeyIndex {
       return this.update();
     });
     this.updating = Promise.allSettled([this.nextUpdate]).then(() => {
-      this.forgetting = setTimeout(() => (this.keys = []), FORGET_AFTER_MS).unref();
+      this.forgetting = setTimeout(() => this.forget(), FORGET_AFTER_MS).unref();
     });
     return this.nextUpdate;
   }
 
-  private async update(): Promise<readonly string[]> {
+  private forget(): void {
+    this.keys.clear();
+    this.sequence = 0;
+  }
+
+  private async update(): Promise<void> {
     const { last_seq: last, num_subjects: count = 0 } = (await this.manager.streams.info(this.stream)).state;
-    const isWorthReading = last - this.sequence <= Math.min(this.keys.length / KEYS_PER_WRITE, MAX_WRITES_TO_READ);
-    if (count > this.keys.length && isWorthReading) await this.addWritesThrough(last);
-    // A write that was replaced meanwhile could not be read, and the count shows that its key is missing.
-    if (count > this.keys.length) await this.listAll();
-    this.sequence = last;
-    return this.keys;
+    if (count > this.keys.size) await this.readWritesThrough(last);
+    else this.sequence = last;
   }
 
-  private async addWritesThrough(last: number): Promise<void> {
-    const reads = Array.from({ length: last - this.sequence }, (_, index) =>
-      this.manager.streams.getMessage(this.stream, { seq: last - index }),
-    );
-    const written = (await Promise.all(reads)).flatMap((write) => write?.subject.slice(this.prefix.length) ?? []);
-    this.keys = sortedOnce(this.keys.concat(written));
-  }
-
-  /** From the stream's index of subjects, which is far quicker than a consumer that walks every entry. */
-  private async listAll(): Promise<void> {
-    const { state } = await this.lister.streams.info(this.stream, { subjects_filter: `${this.prefix}>` });
-    this.keys = sortedOnce(Object.keys(state.subjects ?? {}).map((subject) => subject.slice(this.prefix.length)));
+  private async readWritesThrough(last: number): Promise<void> {
+    const options = { opt_start_seq: this.sequence + 1, headers_only: true };
+    const consumer = await this.manager.jetstream().consumers.get(this.stream, options);
+    const writes = await consumer.consume({ max_messages: WRITES_AT_ONCE });
+    const silence = setTimeout(() => writes.stop(), this.timeoutMs);
+    try {
+      for await (const { subject, info } of writes) {
+        silence.refresh();
+        this.keys.set(subject.slice(this.prefix.length), undefined);
+        this.sequence = info.streamSequence;
+        // A write that was replaced meanwhile lies past `last`, and a replica that lags runs out before it.
+        if (info.pending === 0 && this.sequence >= last) return;
+      }
+      throw new Error(`the store stopped giving the keys of ${this.stream}`);
+    } finally {
+      clearTimeout(silence);
+      // The server removes one that is left behind.
+      consumer.delete().catch(() => undefined);
+    }
   }
 }
-
-const sortedOnce = (keys: string[]): string[] => keys.sort().filter((key, index) => key !== keys[index - 1]);

@@ -35,8 +35,8 @@ export interface KeyValue {
   getAll<Value>(keys: readonly string[]): Promise<(Revised<Value> | undefined)[]>;
   /** Writes if the key is still at `revision`; 0 creates it. */
   put(key: string, value: unknown, revision: number): Promise<number | Conflict>;
-  /** In order. */
-  keys(): Promise<readonly string[]>;
+  /** In order: all of them, or up to `limit` of those that follow `after`. */
+  keys(after?: string, limit?: number): Promise<readonly string[]>;
 }
 
 export type Cancel = () => void;

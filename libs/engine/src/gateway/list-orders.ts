@@ -50,9 +50,7 @@ async function addFinished(
   query: ListQuery,
   found: Map<string, OrderView>,
 ): Promise<string | undefined> {
-  const keys = await entries.keys();
-  const first = keys.findIndex((id) => id > query.after);
-  const ids = first < 0 ? [] : keys.slice(first, first + MAX_READS_PER_PAGE + 1);
+  const ids = await entries.keys(query.after, MAX_READS_PER_PAGE + 1);
   let matches = 0;
   for (let start = 0; start < ids.length; start += READS_AT_ONCE) {
     if (matches >= query.limit || start >= MAX_READS_PER_PAGE) return ids[start - 1];

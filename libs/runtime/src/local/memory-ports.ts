@@ -68,8 +68,11 @@ export class MemoryKeyValue implements KeyValue {
     return this.lastRevision;
   }
 
-  async keys(): Promise<string[]> {
-    return [...this.entries.keys()].sort();
+  async keys(after = '', limit = Infinity): Promise<string[]> {
+    return [...this.entries.keys()]
+      .filter((key) => key > after)
+      .sort()
+      .slice(0, limit);
   }
 }
 
