@@ -59,6 +59,23 @@ describe("a user's algorithm", () => {
     expect(sent(desk)).toEqual(['0: 30 @ 10.02', '0: 30 @ 10']);
   });
 
+  it('cannot change the request through its parameters', async () => {
+    const take = (clips) => void clips.shift();
+    const desk = await deskWith((it, { clips }) => void (it.time === it.startAt && it.send(clips.shift())), {
+      parameters: z.strictObject({ clips: z.array(z.number()) }),
+      check: (_, { clips }) => take(clips),
+      start: (_, { clips }) => take(clips),
+      tend: (_, { clips }) => take(clips),
+      ceiling: (_, { clips }) => take(clips),
+      hedgeIn: ({ clips }) => take(clips),
+      report: ({ clips }) => ({ next: clips.shift() }),
+    });
+    const algo = { type: 'mine', clips: [100, 20, 30] };
+    await desk.submit(mine({ algo }));
+    expect(sizes(desk)).toEqual([100]);
+    expect(await desk.order('A')).toMatchObject({ algo, details: { next: 100 } });
+  });
+
   it('still ends when it asks to be woken in the past', async () => {
     const desk = await deskWith((it) => it.wakeAt(0));
     await desk.submit(mine({ durationSeconds: 0.05 }));

@@ -12,17 +12,17 @@ export function contained(algorithm: Algorithm): Algorithm {
       const path = pathToUnstorable(given);
       if (path) context.addIssue({ code: 'custom', path, message: "the algorithm's schema must leave it plain JSON" });
     }),
-    check: check && ((proposal, given) => verdictOf(() => check.call(algorithm, proposal, given))),
-    start: (desk, given) => asStored(atOnce(algorithm.start(desk, given))),
-    decide: (desk, given, memory) => remembered(memory, (copy) => algorithm.decide(desk, given, copy)),
-    tend: tend && ((desk, given, memory) => remembered(memory, (copy) => tend(desk, given, copy))),
-    ceiling: ceiling && ((desk, given, memory) => atOnce(ceiling(desk, given, asStored(memory)))),
-    hedgeIn: hedgeIn && ((given) => atOnce(hedgeIn.call(algorithm, given))),
+    check: check && ((proposal, given) => verdictOf(() => check.call(algorithm, proposal, structuredClone(given)))),
+    start: (desk, given) => asStored(atOnce(algorithm.start(desk, structuredClone(given)))),
+    decide: (desk, given, memory) => remembered(memory, (copy) => algorithm.decide(desk, structuredClone(given), copy)),
+    tend: tend && ((desk, given, memory) => remembered(memory, (copy) => tend(desk, structuredClone(given), copy))),
+    ceiling: ceiling && ((desk, given, memory) => atOnce(ceiling(desk, structuredClone(given), asStored(memory)))),
+    hedgeIn: hedgeIn && ((given) => atOnce(hedgeIn.call(algorithm, structuredClone(given)))),
     report:
       report &&
       ((given, memory) => {
         try {
-          return { details: asStored(atOnce(report(given, asStored(memory)))) };
+          return { details: asStored(atOnce(report(structuredClone(given), asStored(memory)))) };
         } catch (error) {
           // Every reply holds a view, so a report that throws would make the order impossible to stop.
           return { details: { error: messageOf(error) } };
