@@ -1,6 +1,6 @@
 import { InputError } from '@tranche/contracts';
 import { destination, levels, pino, stdTimeFunctions, type Logger } from 'pino';
-import { reinInLargeHeap } from './large-heap';
+import { tuneCollector } from './collector';
 
 export function createLog(): Logger {
   const level = process.env['LOG_LEVEL']?.toLowerCase() || 'info';
@@ -25,7 +25,7 @@ export interface Service {
  * A second signal ends the process at once.
  */
 export async function runService(start: (service: Service) => Promise<unknown>): Promise<never> {
-  reinInLargeHeap();
+  tuneCollector();
   const stops: Parameters<Service['onStop']>[0][] = [];
   const failures: unknown[] = [];
   await new Promise<void>((end, fail) => {
