@@ -13,8 +13,9 @@ import { medianSecondsOf, percentile, secondsOf, type Measurement, type Workload
 
 const TICKS = 200_000;
 const TAPES = 10;
-/** Long enough to take in the polls of resting children, and a collection of the whole heap. */
-const TIMER_SECONDS = 60;
+/** Long enough to take in the polls of resting children, and collections of the whole heap. */
+const TIMER_SECONDS = 120;
+const BUSY_ORDERS = 100;
 
 /** Half of them wait for their next slice, and half rest a child in the book, on a hundred prices. */
 function liveOrder(index: number): object {
@@ -49,8 +50,11 @@ async function nanosecondsPerTick(orders: number): Promise<number> {
   return ((await medianSecondsOf(() => host.feed(tapes.shift()!), TAPES)) / TICKS) * 1e9;
 }
 
-/** How much later than the promptest one each slice of a few busy orders reaches a subscriber. */
-async function timerLatenessMs({ connection }: LiveSystem): Promise<number[]> {
+/**
+ * How late each slice of a few busy orders reaches a subscriber, against the promptest of those that follow it.
+ * A replay does not make up for a long stall, so its clock slips, and that is given apart.
+ */
+async function timerLatenessMs({ connection }: LiveSystem): Promise<{ lateness: number[]; slip: number }> {
   const offsets: number[] = [];
   const subscription = connection.subscribe('tranche.events.child.*', {
     callback(_error, message) {
@@ -61,15 +65,21 @@ async function timerLatenessMs({ connection }: LiveSystem): Promise<number[]> {
   });
   // Spread over a second, so that their slices meet every stall.
   const start = performance.now();
-  for (let index = 0; index < 100; index++) {
-    await delay(Math.max(0, start + 10 * index - performance.now()));
-    const busy = { durationSeconds: TIMER_SECONDS, algo: { type: 'twap', slices: TIMER_SECONDS } };
+  for (let index = 0; index < BUSY_ORDERS; index++) {
+    await delay(Math.max(0, start + (1_000 * index) / BUSY_ORDERS - performance.now()));
+    const busy = {
+      quantity: String(TIMER_SECONDS),
+      durationSeconds: TIMER_SECONDS,
+      algo: { type: 'twap', slices: TIMER_SECONDS },
+    };
     await command(connection, 'order.submit', { ...waitingTwap(`timer-${index}`), ...busy });
   }
   await delay(TIMER_SECONDS * 1_000);
   subscription.unsubscribe();
-  const promptest = Math.min(...offsets);
-  return offsets.map((offset) => offset - promptest);
+  const promptestAtEnd = Math.min(...offsets.slice(-BUSY_ORDERS));
+  let promptest = promptestAtEnd;
+  const lateness = offsets.toReversed().map((offset) => offset - (promptest = Math.min(promptest, offset)));
+  return { lateness, slip: promptestAtEnd - promptest };
 }
 
 async function untilEntriesCatchUp({ connection }: LiveSystem): Promise<void> {
@@ -103,9 +113,10 @@ export async function benchLiveOrders({ scale, directory }: Workload): Promise<M
     const submit = (index: number) => command(system.connection, 'order.submit', liveOrder(index));
     add('submits', orders / (await secondsOf(() => inParallel(orders, 256, submit))), 'orders/s');
     await untilEntriesCatchUp(system);
-    const lateness = await timerLatenessMs(system);
+    const { lateness, slip } = await timerLatenessMs(system);
     add('timers late, p99', percentile(lateness, 0.99), 'ms');
     add('timers late, worst', percentile(lateness, 1), 'ms');
+    add("slip of the replay's clock", slip, 'ms');
     add('memory of the node', residentMiB(system.nodes[0]!.process.pid), 'MiB');
     add('memory of the NATS server', residentMiB(serverPid()), 'MiB');
     add('listing them all, 500 a page', await secondsOf(() => listAll(system, orders)), 's');
