@@ -10,8 +10,18 @@ import { scratchFolder } from '../support/scratch';
 import { startServers } from '../support/servers';
 import { clientForTest, eventually, serviceForTest, upForTest } from '../support/test-cluster';
 
+/** At market, since whether a child at the ask fills whole depends on the book that it happens to meet. */
 const buy = (id: string, more = {}) =>
-  ({ ...ETH, id, side: 'buy', quantity: '1', durationSeconds: 300, algo: { type: 'direct' }, ...more }) as const;
+  ({
+    ...ETH,
+    id,
+    side: 'buy',
+    quantity: '1',
+    orderType: 'market',
+    durationSeconds: 300,
+    algo: { type: 'direct' },
+    ...more,
+  }) as const;
 
 async function openMarket(stream: ExchangeStream, settings = {}) {
   const folder = await scratchFolder();
@@ -38,7 +48,8 @@ for (const { name, isThere, load } of STREAMS) {
     void (async () => {
       for await (const fill of fillEvents) fills.push(fill);
     })();
-    await client.submit(buy('twap', { durationSeconds: 5, algo: { type: 'twap', slices: 4 } }));
+    const algo = { type: 'twap', slices: 4, intervalSeconds: { min: 1, max: 1 }, repriceSeconds: 1 };
+    await client.submit(buy('twap', { algo }));
     player.loseOneUpdate();
     while ((await books.next()).value!.bids.length > 0);
     while ((await books.next()).value!.bids.length === 0);
@@ -71,7 +82,7 @@ describe.skipIf(!hasCcxt)('live data', () => {
     let probes = 0;
     const waiting = await eventually(async () => {
       const id = `probe-${probes++}`;
-      await client.submit(buy(id, { quantity: '0.01', limitPrice: '2001' }));
+      await client.submit(buy(id, { quantity: '0.01', orderType: 'limit', limitPrice: '2001' }));
       expect(await client.get(id)).toMatchObject({
         waitingFor: expect.stringMatching(/one-sided/),
         filledQuantity: '0',
