@@ -12,7 +12,7 @@ const FORGET_AFTER_MS = 300_000;
  */
 export class KeyIndex {
   // Its class is a CommonJS default export, which Node and bundlers import differently.
-  private readonly keys: BTree<string, undefined> = EmptyBTree.clone();
+  private readonly keys = EmptyBTree.clone() as BTree<string, undefined>;
   /** Every key written up to here is known. */
   private sequence = 0;
   private updating: Promise<unknown> = Promise.resolve();
