@@ -71,6 +71,10 @@ describe.skipIf(!existsSync(join(cwd, 'data')))('monitoring on real data', () =>
       cwd: folder,
     });
     expect(JSON.parse(stdout)).toMatchObject({ sector: 'Financials', orderCount: 2 });
-    expect(linesOf(stderr)).toEqual(['Counted 2 orders.', expect.stringContaining(' 3 orders without TransactTime')]);
+    expect(linesOf(stderr)).toEqual([
+      expect.stringMatching(/^Sectors with no norm.*Energy/),
+      'Counted 2 orders.',
+      expect.stringContaining(' 3 orders without TransactTime'),
+    ]);
   });
 });
